@@ -1,0 +1,64 @@
+//! Files held in memory, and writing that never leaves half a file.
+
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+/// A file of a submission or an exercise.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct File {
+    /// Relative, with `/` between folders, and never `..`.
+    pub path: String,
+    pub bytes: Vec<u8>,
+}
+
+impl File {
+    pub fn new(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { path: path.into(), bytes: bytes.into() }
+    }
+
+    /// The last part of the path.
+    pub fn name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+}
+
+/// Lays `files` out beneath `folder`, which nothing untrusted may have written to yet.
+pub fn lay_out(folder: &Path, files: &[File]) -> io::Result<()> {
+    for file in files {
+        if let Some((parent, _)) = file.path.rsplit_once('/') {
+            fs::create_dir_all(folder.join(parent))?;
+        }
+        fs::write(folder.join(&file.path), &file.bytes)?;
+    }
+    Ok(())
+}
+
+/// Reads a file, or gives `None` as soon as it proves longer than `limit` bytes.
+pub fn read_at_most(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
+    let file = fs::File::open(path)?;
+    let length = file.metadata()?.len();
+    if length > limit {
+        return Ok(None);
+    }
+    let mut bytes = Vec::with_capacity(length as usize + 1);
+    file.take(limit + 1).read_to_end(&mut bytes)?;
+    Ok((bytes.len() as u64 <= limit).then_some(bytes))
+}
+
+/// Replaces `path` in one step, so that a kill or a full disk leaves the old content whole.
+pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut draft = draft_beside(path)?;
+    draft.write_all(bytes)?;
+    draft.persist(path)?;
+    Ok(())
+}
+
+/// A temporary file that can later be renamed to `path`.
+pub fn draft_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
+    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty());
+    // Opened like any new file, so that the user's umask decides who may read it.
+    tempfile::Builder::new().prefix(".seesay-draft-").make_in(folder.unwrap_or(Path::new(".")), |draft| {
+        fs::OpenOptions::new().read(true).write(true).create_new(true).open(draft)
+    })
+}

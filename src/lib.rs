@@ -1,0 +1,24 @@
+//! An exercise autograder, and the hat puzzle that is its first exercise.
+
+// A module imports only those listed before it.
+mod base;
+
+mod value;
+
+mod puzzles;
+
+mod sandbox;
+
+mod language;
+
+mod exercise;
+
+mod submission;
+
+mod grade;
+
+mod report;
+
+mod author;
+
+mod cli;
