@@ -1,1 +1,4 @@
-//! grade
+//! From an exercise and a submission to a result.
+
+pub mod points;
+pub mod results;

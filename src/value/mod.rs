@@ -1,1 +1,128 @@
-//! value
+//! Language-neutral values, written as Python literals: parse, print and compare.
+
+pub mod compare;
+pub mod expression;
+mod lexer;
+mod print;
+pub mod text_compare;
+
+#[cfg(test)]
+pub mod arbitrary;
+
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+pub use lexer::SyntaxError;
+
+/// How deep a value may nest. Every walk over a value recurses, so every way in checks this.
+pub const MAX_DEPTH: usize = 100;
+
+/// `==` is exact and minds the order of sets and dicts. Grading uses [`compare`].
+#[derive(Debug, Clone, PartialEq)]
+pub enum Value {
+    None,
+    Bool(bool),
+    Int(BigInt),
+    Float(f64),
+    Str(String),
+    Bytes(Vec<u8>),
+    List(Vec<Value>),
+    Tuple(Vec<Value>),
+    Set(Vec<Value>),
+    Dict(Vec<(Value, Value)>),
+    /// Something that no literal can spell, described in words. It matches nothing.
+    Other(String),
+}
+
+impl Value {
+    pub fn parse(text: &str) -> Result<Self, SyntaxError> {
+        expression::parse(text)?.literal()
+    }
+
+    pub fn int(number: impl Into<BigInt>) -> Self {
+        Self::Int(number.into())
+    }
+
+    pub fn str(text: impl Into<String>) -> Self {
+        Self::Str(text.into())
+    }
+
+    pub fn as_i64(&self) -> Option<i64> {
+        match self {
+            Self::Int(number) => number.to_i64(),
+            _ => None,
+        }
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        match self {
+            Self::Str(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The items of a list or a tuple.
+    pub fn as_sequence(&self) -> Option<&[Value]> {
+        match self {
+            Self::List(items) | Self::Tuple(items) => Some(items),
+            _ => None,
+        }
+    }
+
+    /// Whether this value or any inside it satisfies `test`.
+    pub fn contains(&self, test: &impl Fn(&Value) -> bool) -> bool {
+        test(self)
+            || match self {
+                Self::List(items) | Self::Tuple(items) | Self::Set(items) => {
+                    items.iter().any(|item| item.contains(test))
+                }
+                Self::Dict(pairs) => {
+                    pairs.iter().any(|(key, value)| key.contains(test) || value.contains(test))
+                }
+                _ => false,
+            }
+    }
+
+    /// Whether a literal spells all of it.
+    pub fn is_literal(&self) -> bool {
+        !self.contains(&|value| matches!(value, Self::Other(_)))
+    }
+
+    /// Whether Python allows it in a set or as a key.
+    pub fn is_hashable(&self) -> bool {
+        !self.contains(&|value| matches!(value, Self::List(_) | Self::Set(_) | Self::Dict(_)))
+    }
+
+    /// The type as a sentence names it: `a list`.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::None => "None",
+            Self::Bool(_) => "a boolean",
+            Self::Int(_) => "an integer",
+            Self::Float(_) => "a float",
+            Self::Str(_) => "a string",
+            Self::Bytes(_) => "bytes",
+            Self::List(_) => "a list",
+            Self::Tuple(_) => "a tuple",
+            Self::Set(_) => "a set",
+            Self::Dict(_) => "a dict",
+            Self::Other(_) => "another kind of object",
+        }
+    }
+}
+
+/// A call on literals, which every language can run.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Call {
+    pub function: String,
+    pub args: Vec<Value>,
+}
+
+impl Call {
+    pub fn parse(text: &str) -> Result<Self, SyntaxError> {
+        expression::parse(text)?.call()
+    }
+}
+
+#[cfg(test)]
+mod tests;
