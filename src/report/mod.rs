@@ -1,1 +1,32 @@
-//! report
+//! Views of results: for a terminal, a browser, a spreadsheet, a CI service or a gradebook.
+
+mod class;
+mod course;
+mod diff;
+mod draft;
+mod excerpt;
+mod feedback;
+mod folder;
+mod gradescope;
+mod html;
+mod junit;
+mod names;
+mod problem;
+mod sheet;
+pub mod terminal;
+
+pub use class::ClassSummary;
+pub use course::course_overview;
+pub use feedback::Feedback;
+pub use folder::Folder;
+pub use gradescope::{gradescope, gradescope_fault};
+pub use junit::junit;
+pub use names::file_stems;
+
+const GRADES: &str = "grades.csv";
+const INDEX: &str = "index.html";
+
+/// Users' text where only one line may stand.
+fn one_line(text: &str) -> String {
+    crate::base::text::printable(text).replace('\n', "\\n").replace('\t', "\\t")
+}

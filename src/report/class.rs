@@ -1,0 +1,161 @@
+//! What is kept in memory of a graded class: a small row for each student.
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
+
+use crate::base::text::clip;
+use crate::grade::points::Points;
+use crate::grade::results::{Grading, Status, StudentResult};
+
+pub struct ClassSummary {
+    pub(super) exercise: String,
+    pub(super) title: String,
+    pub(super) folder: PathBuf,
+    pub(super) max_score: Points,
+    pub(super) students: Vec<Student>,
+}
+
+pub(super) struct Student {
+    pub name: String,
+    /// Of the student's report files.
+    pub stem: String,
+    pub status: Status,
+    pub score: Option<Points>,
+    /// Empty when `ungraded`.
+    pub groups: Vec<GroupScore>,
+    pub lms_id: Option<String>,
+    pub late: Option<bool>,
+    pub raw_score: Option<Points>,
+    pub adjustments: Vec<String>,
+    /// Why the instructor should look. It may quote a hidden case.
+    pub concern: Option<(ConcernKind, String)>,
+    /// Equal for students who fail in the same way.
+    pub mistake: Option<u64>,
+}
+
+pub(super) struct GroupScore {
+    pub score: Points,
+    pub all_passed: bool,
+}
+
+/// The most pressing first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum ConcernKind {
+    Ungraded,
+    Missing,
+    CutShort,
+}
+
+/// The students who need the instructor's attention for one reason.
+pub(super) struct Concern<'a> {
+    pub kind: ConcernKind,
+    pub reason: &'a str,
+    pub students: Vec<&'a Student>,
+}
+
+impl ConcernKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ungraded => Status::Ungraded.name(),
+            Self::Missing => Status::Missing.name(),
+            Self::CutShort => "cut short",
+        }
+    }
+}
+
+impl Student {
+    pub fn of(result: &StudentResult, stem: &str) -> Self {
+        let grading = &result.grading;
+        let groups = grading.groups.iter();
+        Self {
+            name: result.student.clone(),
+            stem: stem.to_owned(),
+            status: grading.status,
+            score: grading.score,
+            groups: groups
+                .map(|group| GroupScore { score: group.score, all_passed: group.all_passed() })
+                .collect(),
+            lms_id: result.lms_id.clone(),
+            late: result.late,
+            raw_score: result.raw_score,
+            adjustments: result.adjustments.clone(),
+            concern: concern(grading),
+            mistake: mistake(grading),
+        }
+    }
+}
+
+fn concern(grading: &Grading) -> Option<(ConcernKind, String)> {
+    let message = || clip(grading.message.as_deref().unwrap_or_default(), 600);
+    match grading.status {
+        Status::Ungraded => Some((ConcernKind::Ungraded, message())),
+        Status::Missing => Some((ConcernKind::Missing, message())),
+        Status::Graded | Status::Broken => grading.groups.iter().find(|group| group.cut_short).map(|group| {
+            (ConcernKind::CutShort, format!("“{}” was stopped after too many timeouts in a row", group.name))
+        }),
+    }
+}
+
+/// Two students fail in the same way if they fail the same cases, for the same kinds of reason,
+/// with the same first wrong answer; or if the same error keeps their code from loading.
+fn mistake(grading: &Grading) -> Option<u64> {
+    let mut hasher = DefaultHasher::new();
+    if grading.status == Status::Broken {
+        let cause = grading.error.as_ref().map(|error| &error.text).or(grading.message.as_ref());
+        cause.and_then(|text| text.lines().next()).hash(&mut hasher);
+        return Some(hasher.finish());
+    }
+    let first = grading.groups.iter().flat_map(|group| &group.failures).next()?;
+    first.actual.hash(&mut hasher);
+    for group in &grading.groups {
+        group.failed_cases.hash(&mut hasher);
+        group.failures.iter().for_each(|failure| failure.kind.hash(&mut hasher));
+    }
+    Some(hasher.finish())
+}
+
+impl ClassSummary {
+    pub fn count(&self, status: Status) -> usize {
+        self.students.iter().filter(|student| student.status == status).count()
+    }
+
+    pub(super) fn scores(&self) -> impl Iterator<Item = Points> {
+        self.students.iter().filter_map(|student| student.score)
+    }
+
+    pub(super) fn full_marks(&self) -> usize {
+        self.scores().filter(|score| *score >= self.max_score).count()
+    }
+
+    pub(super) fn mean(&self) -> Option<Points> {
+        mean(&self.scores().collect::<Vec<_>>())
+    }
+
+    pub(super) fn median(&self) -> Option<Points> {
+        let mut scores: Vec<_> = self.scores().collect();
+        scores.sort_unstable();
+        mean(&scores[scores.len().checked_sub(1)? / 2..=scores.len() / 2])
+    }
+
+    /// `8.5/10`, or a dash for no score.
+    pub(super) fn out_of(&self, score: Option<Points>) -> String {
+        score.map_or("–".to_owned(), |score| format!("{score}/{}", self.max_score))
+    }
+
+    /// The most pressing first.
+    pub(super) fn concerns(&self) -> Vec<Concern<'_>> {
+        let mut by_reason = BTreeMap::<_, Vec<_>>::new();
+        for student in &self.students {
+            if let Some((kind, reason)) = &student.concern {
+                by_reason.entry((*kind, reason.as_str())).or_default().push(student);
+            }
+        }
+        by_reason.into_iter().map(|((kind, reason), students)| Concern { kind, reason, students }).collect()
+    }
+}
+
+fn mean(scores: &[Points]) -> Option<Points> {
+    let (sum, number) = (scores.iter().copied().sum::<Points>().hundredths, scores.len() as i64);
+    Some(Points { hundredths: sum.saturating_add(number / 2).checked_div(number)? })
+}

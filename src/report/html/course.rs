@@ -1,0 +1,37 @@
+//! The instructor's page on several exercises.
+
+use std::io::{self, Write};
+
+use askama::Template;
+
+use super::{OVERVIEW_STYLE, STYLE, TABLE_SCRIPT, details_link, score_percent};
+use crate::base::text::count;
+use crate::grade::points::Points;
+use crate::report::class::ClassSummary;
+use crate::report::course::Record;
+use crate::report::names::in_link;
+
+#[derive(Template)]
+#[template(path = "course.html", config = "src/report/html/templates/askama.toml")]
+struct Page<'a> {
+    classes: &'a [ClassSummary],
+    /// The link to each class's folder.
+    folders: Vec<String>,
+    records: &'a [Record<'a>],
+    max_score: Points,
+}
+
+pub fn course(
+    out: &mut dyn Write,
+    classes: &[ClassSummary],
+    records: &[Record],
+    max_score: Points,
+) -> io::Result<()> {
+    let link =
+        |class: &ClassSummary| in_link(&class.folder.file_name().unwrap_or_default().to_string_lossy());
+    Page { classes, folders: classes.iter().map(link).collect(), records, max_score }.write_into(out)
+}
+
+fn needing_attention(class: &ClassSummary) -> usize {
+    class.students.iter().filter(|student| student.concern.is_some()).count()
+}

@@ -1,0 +1,41 @@
+//! Feedback as JUnit XML, for a CI service to show: a test per group.
+
+use std::time::Duration;
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::feedback::{Feedback, Group};
+use super::{one_line, terminal};
+
+pub fn junit(feedback: &Feedback) -> String {
+    let title = one_line(&feedback.title);
+    let overall = terminal::overall_text(feedback);
+    let obstacle = feedback.obstacle.iter().map(|obstacle| {
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+        status.set_type(obstacle.status.name()).set_message(obstacle.headline()).set_description(&overall);
+        TestCase::new("(the submission)", status)
+    });
+    let groups = feedback.groups.iter().map(|group| TestCase::new(one_line(&group.name), status(group)));
+
+    // Some readers insist on times. Real ones would make equal results differ.
+    let mut suite = TestSuite::new(&title);
+    for mut case in obstacle.chain(groups) {
+        case.set_classname(&title).set_time(Duration::ZERO);
+        suite.add_test_case(case);
+    }
+    suite.set_time(Duration::ZERO).set_system_out(&overall);
+    let mut report = Report::new("seesay");
+    report.set_time(Duration::ZERO).add_test_suite(suite);
+    report.to_string().expect("writing to memory cannot fail")
+}
+
+fn status(group: &Group) -> TestCaseStatus {
+    let mut status = match (group.all_passed(), group.all_skipped()) {
+        (true, _) => return TestCaseStatus::success(),
+        (_, true) => TestCaseStatus::skipped(),
+        _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
+    };
+    status.set_message(format!("{}/{} points: {}", group.score, group.max_score, group.tally()));
+    status.set_description(terminal::group_text(group));
+    status
+}
