@@ -1,1 +1,73 @@
-//! sandbox
+//! One confined process with limits. All `unsafe` and all OS-specific code lives here.
+//!
+//! `docs/sandbox.md` has the threat model and the process model.
+
+#![allow(unsafe_code)]
+
+mod frames;
+mod interrupt;
+mod launch;
+mod programs;
+mod scratch;
+mod signals;
+
+#[cfg_attr(unix, path = "folder/unix.rs")]
+#[cfg_attr(not(unix), path = "folder/windows.rs")]
+mod folder;
+
+cfg_select! {
+    all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")) => {
+        mod linux;
+        use linux as host;
+    }
+    _ => {
+        mod portable;
+        use portable as host;
+    }
+}
+
+use std::io;
+use std::path::PathBuf;
+
+pub use host::Process;
+pub use interrupt::clean_up_on_interrupt;
+pub use launch::{End, Launch, Limits, Step};
+pub use programs::find_program;
+pub use scratch::Scratch;
+pub use signals::describe_signal;
+
+/// Starts processes, confined as well as this host allows. Made once per command.
+pub struct Sandbox {
+    confinement: host::Confinement,
+}
+
+impl Sandbox {
+    /// The best confinement here, or why files and the network cannot be kept from a process.
+    ///
+    /// No process may read a `protected` path, even beneath a readable folder. A readable folder
+    /// beneath a protected one, such as a virtual environment in the course, stays readable.
+    pub fn new(protected: &[PathBuf]) -> Result<Sandbox, String> {
+        Ok(Sandbox { confinement: host::Confinement::best(protected)? })
+    }
+
+    /// No confinement. Limits and clean-up still apply as far as they can.
+    pub fn off() -> Sandbox {
+        Sandbox { confinement: host::Confinement::off() }
+    }
+
+    /// `namespaces`, `landlock`, `user` or `off`.
+    pub fn mode(&self) -> &'static str {
+        self.confinement.name()
+    }
+
+    pub fn scratch(&self) -> io::Result<Scratch> {
+        Scratch::new()
+    }
+
+    /// An error is the grader's fault.
+    pub fn spawn(&self, launch: &Launch) -> io::Result<Process> {
+        self.confinement.spawn(launch).map_err(|error| {
+            io::Error::new(error.kind(), format!("cannot start {}: {error}", launch.program.display()))
+        })
+    }
+}

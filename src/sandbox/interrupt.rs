@@ -1,0 +1,94 @@
+//! Leaves no process and no scratch folder behind on Ctrl-C.
+//!
+//! The clean-up takes the lock on the list of live things and never gives it back. A worker whose
+//! process it killed therefore waits for the exit, and cannot record that death as a verdict.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// In the order of clean-up: a folder can only be emptied once nothing writes to it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Kind {
+    Process,
+    Folder,
+}
+
+struct Live {
+    count: u64,
+    clean_ups: BTreeMap<(Kind, u64), Box<dyn Fn() + Send>>,
+}
+
+static LIVE: Mutex<Live> = Mutex::new(Live { count: 0, clean_ups: BTreeMap::new() });
+
+fn live() -> MutexGuard<'static, Live> {
+    LIVE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Something to clean up if an interrupt comes before this is dropped.
+pub(super) struct Pending((Kind, u64));
+
+impl Pending {
+    pub fn new(kind: Kind, clean_up: impl Fn() + Send + 'static) -> Self {
+        let mut live = live();
+        live.count += 1;
+        let key = (kind, live.count);
+        live.clean_ups.insert(key, Box::new(clean_up));
+        Self(key)
+    }
+}
+
+impl Drop for Pending {
+    fn drop(&mut self) {
+        let clean_up = live().clean_ups.remove(&self.0);
+        drop(clean_up);
+    }
+}
+
+/// Never returns once a clean-up has begun. Call it before trusting what a process or folder showed.
+pub(super) fn halt_if_interrupted() {
+    drop(live());
+}
+
+fn clean_up_and_exit() -> ! {
+    let live = live();
+    live.clean_ups.values().for_each(|clean_up| clean_up());
+    std::process::exit(130)
+}
+
+/// From now on Ctrl-C, SIGTERM and SIGHUP clean up and exit with status 130.
+#[cfg(unix)]
+pub fn clean_up_on_interrupt() {
+    use std::io::Read;
+    use std::os::fd::{BorrowedFd, IntoRawFd};
+    use std::sync::atomic::{AtomicI32, Ordering};
+
+    static BELL: AtomicI32 = AtomicI32::new(-1);
+
+    extern "C" fn ring(_: libc::c_int) {
+        // SAFETY: the descriptor is stored before this handler is installed, and is never closed.
+        let bell = unsafe { BorrowedFd::borrow_raw(BELL.load(Ordering::SeqCst)) };
+        let _ = rustix::io::write(bell, &[0]);
+    }
+
+    // Without a pipe or a thread the signals keep their usual effect, which is the next best thing.
+    let Ok((mut listener, bell)) = std::io::pipe() else { return };
+    let waiting = std::thread::Builder::new().spawn(move || {
+        if listener.read_exact(&mut [0]).is_ok() {
+            clean_up_and_exit();
+        }
+    });
+    if waiting.is_err() {
+        return;
+    }
+    BELL.store(bell.into_raw_fd(), Ordering::SeqCst);
+    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+        // SAFETY: the handler only writes to a pipe, which is allowed in a signal handler.
+        unsafe {
+            let before = libc::signal(signal, ring as *const () as libc::sighandler_t);
+            // `nohup` must keep working.
+            if signal == libc::SIGHUP && before == libc::SIG_IGN {
+                libc::signal(signal, libc::SIG_IGN);
+            }
+        }
+    }
+}

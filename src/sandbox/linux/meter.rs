@@ -1,0 +1,195 @@
+//! Measures a process tree from outside, and says which limit it has passed.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use super::procfs::{self, Status};
+use super::raw::call;
+use super::{MOST_PROCESSES, MOST_THREADS, disk};
+use crate::sandbox::{End, Limits};
+
+/// Memory and files cannot grow faster than the kernel can fill pages, which costs CPU time. So a
+/// quick step that began far from its limits needs no look at `/proc`.
+const MOST_BYTES_PER_MICROSECOND: u64 = 32 << 10;
+/// How long the children of a process may go unmeasured between quick steps.
+const BLIND_SPELL: Duration = Duration::from_millis(2);
+
+pub struct Meter {
+    /// The first process, and the id of the group.
+    pid: i32,
+    /// False only while it is certain that there has never been a second process.
+    pub may_have_children: bool,
+    scratch: PathBuf,
+    laid_out: disk::Usage,
+    memory_limit: u64,
+    /// Peaks up to this belong to an earlier step, with a higher limit.
+    old_peak: u64,
+    /// The same for the peak that the keeper reports, which cannot be reset.
+    highest_old_limit: u64,
+    /// The CPU time last seen of each live process, and the sum of those that have gone.
+    own_cpu: HashMap<i32, Duration>,
+    gone_cpu: Duration,
+    /// The whole tree's CPU time. It never falls.
+    cpu: Duration,
+    last_look: Look,
+    /// Set by any look, so that a breach between two steps ends the next.
+    pub breach: Option<End>,
+}
+
+struct Look {
+    at: Instant,
+    first_cpu: Duration,
+    cpu: Duration,
+    /// How many more bytes of memory or of files were surely within the limits.
+    room: u64,
+}
+
+impl Meter {
+    pub fn new(pid: i32, may_have_children: bool, scratch: PathBuf, laid_out: disk::Usage) -> Self {
+        let zero = Duration::ZERO;
+        Self {
+            pid,
+            may_have_children,
+            scratch,
+            laid_out,
+            memory_limit: u64::MAX,
+            old_peak: 0,
+            highest_old_limit: 0,
+            own_cpu: HashMap::new(),
+            gone_cpu: zero,
+            cpu: zero,
+            last_look: Look { at: Instant::now(), first_cpu: zero, cpu: zero, room: 0 },
+            breach: None,
+        }
+    }
+
+    pub fn group(&self) -> i32 {
+        self.pid
+    }
+
+    pub fn cpu(&self) -> Duration {
+        self.cpu
+    }
+
+    pub fn members(&self) -> Vec<i32> {
+        if self.may_have_children { procfs::members(self.pid) } else { vec![self.pid] }
+    }
+
+    pub fn resident_bytes(&self) -> u64 {
+        self.members().into_iter().map(|pid| procfs::status(pid).resident).sum()
+    }
+
+    pub fn begin_step(&mut self, limits: &Limits) {
+        if limits.memory_bytes < self.memory_limit {
+            self.last_look.room = 0;
+            if self.memory_limit != u64::MAX {
+                self.highest_old_limit = self.highest_old_limit.max(self.memory_limit);
+                procfs::forget_peak(self.pid);
+                let status = procfs::status(self.pid);
+                self.old_peak = if status.peak > status.resident { status.peak } else { 0 };
+            }
+        }
+        self.memory_limit = limits.memory_bytes;
+    }
+
+    /// Brings the CPU time up to date, and looks at the rest only if it could have passed a limit.
+    pub fn glance(&mut self) {
+        let Some(first_cpu) = procfs::cpu(self.pid) else { return };
+        let spent = first_cpu.saturating_sub(self.last_look.first_cpu);
+        self.cpu = self.cpu.max(self.last_look.cpu + spent);
+        let growth = (spent.as_micros() as u64).saturating_mul(MOST_BYTES_PER_MICROSECOND);
+        if growth >= self.last_look.room
+            || self.may_have_children && self.last_look.at.elapsed() > BLIND_SPELL
+        {
+            self.look();
+        }
+    }
+
+    /// Measures everything, and gives the live processes.
+    pub fn look(&mut self) -> Vec<i32> {
+        let members = self.members();
+        self.count_cpu(&members);
+        let statuses: Vec<_> = members.iter().map(|&pid| procfs::status(pid)).collect();
+        let memory_room = self.memory_limit.checked_sub(self.memory(&statuses));
+        let disk_room = self.laid_out.room_left(&self.scratch, &members);
+        // Well past where the gate stops, for when there is no gate.
+        let threads: usize = statuses.iter().map(|status| status.threads).sum();
+        if memory_room.is_none() || members.len() > 3 * MOST_PROCESSES || threads > 3 * MOST_THREADS {
+            self.breach.get_or_insert(End::MemoryLimit);
+        } else if disk_room.is_none() {
+            self.breach.get_or_insert(End::OutputLimit);
+        }
+        let first_cpu = self.own_cpu.get(&self.pid).copied().unwrap_or_default();
+        let room = memory_room.min(disk_room).unwrap_or(0);
+        self.last_look = Look { at: Instant::now(), first_cpu, cpu: self.cpu, room };
+        members
+    }
+
+    /// Takes the last readings of the process of a thread that is about to exit.
+    pub fn note_exit(&mut self, thread: i32) {
+        let status = procfs::status(thread);
+        self.own_cpu.extend(procfs::cpu(status.process).map(|cpu| (status.process, cpu)));
+        if self.peak(&status) > self.memory_limit {
+            self.breach.get_or_insert(End::MemoryLimit);
+        }
+    }
+
+    /// Takes the keeper's totals for the dead tree.
+    pub fn note_end(&mut self, cpu: Duration, peak: u64) {
+        self.cpu = self.cpu.max(cpu);
+        // The program began in the grader's memory, and the kernel counts that peak as its own.
+        if peak > self.memory_limit.max(self.highest_old_limit) && peak > graders_peak() {
+            self.breach.get_or_insert(End::MemoryLimit);
+        } else if self.laid_out.room_left(&self.scratch, &[]).is_none() {
+            self.breach.get_or_insert(End::OutputLimit);
+        }
+    }
+
+    /// Counts two ways, as each can miss something: children too brief to be seen, or never waited for.
+    fn count_cpu(&mut self, members: &[i32]) {
+        let now: HashMap<_, _> = members.iter().filter_map(|&pid| Some((pid, procfs::cpu(pid)?))).collect();
+        let gone = self.own_cpu.iter().filter(|(pid, _)| !now.contains_key(pid));
+        self.gone_cpu += gone.map(|(_, cpu)| *cpu).sum();
+        let live: Duration = now.values().sum();
+        let reaped = match self.may_have_children {
+            true => members.iter().map(|&pid| procfs::reaped_cpu(pid)).sum(),
+            false => Duration::ZERO,
+        };
+        let none_reaped_meanwhile = reaped.is_zero() || now.keys().all(|&pid| procfs::cpu(pid).is_some());
+        let dead = if none_reaped_meanwhile { self.gone_cpu.max(reaped) } else { self.gone_cpu };
+        self.cpu = self.cpu.max(live + dead);
+        self.own_cpu = now;
+    }
+
+    fn peak(&self, status: &Status) -> u64 {
+        let old = status.process == self.pid && status.peak <= self.old_peak;
+        if old { status.resident } else { status.peak.max(status.resident) }
+    }
+
+    fn memory(&self, statuses: &[Status]) -> u64 {
+        let highest = statuses.iter().map(|status| self.peak(status)).max().unwrap_or(0);
+        let mut total = statuses.iter().map(|status| status.resident).sum();
+        if total > self.memory_limit && highest <= self.memory_limit {
+            // That sum counts what a child shares with its parent twice.
+            let is_twin = |index: usize, pid| {
+                statuses[..index].iter().any(|old| procfs::share_memory(old.process, pid))
+            };
+            let distinct =
+                statuses.iter().enumerate().filter(|(index, status)| !is_twin(*index, status.process));
+            let share =
+                |pid| procfs::proportional_memory(pid).unwrap_or_else(|| procfs::status(pid).resident);
+            total = distinct.map(|(_, status)| share(status.process)).sum();
+        }
+        highest.max(total)
+    }
+}
+
+fn graders_peak() -> u64 {
+    // SAFETY: zero is a valid `rusage`, and the pointer is to a live one.
+    unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        let _ = call!(SYS_getrusage, libc::RUSAGE_SELF, &raw mut usage);
+        (usage.ru_maxrss as u64) << 10
+    }
+}

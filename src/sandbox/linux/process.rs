@@ -1,0 +1,245 @@
+//! A running program, taken one step at a time.
+
+use std::io;
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use super::gate::Gate;
+use super::meter::Meter;
+use super::pipes::Pipes;
+use super::spawn::Keeper;
+use super::watchdog::{self, lock};
+use super::{disk, procfs};
+use crate::sandbox::launch::Printed;
+use crate::sandbox::{End, Limits, Scratch, Step, frames, interrupt};
+
+const LOOK_EVERY: Duration = Duration::from_millis(20);
+/// Of a longer gap between looks only this counts as idle: the grader may be what it waited for.
+const LONGEST_IDLE_GAP: Duration = Duration::from_millis(100);
+/// A process that closes the channel is usually about to exit, and its status says more.
+const GRACE_AFTER_CLOSING: Duration = Duration::from_millis(500);
+/// A step that follows within this time starts from the last one's reading of the CPU time.
+const BRIEF_PAUSE: Duration = Duration::from_millis(1);
+
+/// Dropping it kills and reaps the whole tree.
+pub struct Process {
+    /// First, so that the tree is dead before its scratch folder can go.
+    keeper: Keeper,
+    gate: Option<Gate>,
+    pipes: Pipes,
+    meter: Arc<Mutex<Meter>>,
+    last_step: Option<Instant>,
+    expendable: bool,
+    /// How it ended. Any later step ends the same way.
+    end: Option<End>,
+    _scratch: Scratch,
+}
+
+/// The two wall clocks of one step.
+struct Clock {
+    started: Instant,
+    looked: Instant,
+    idle: Duration,
+}
+
+impl Process {
+    pub(super) fn new(
+        keeper: Keeper,
+        listener: Option<OwnedFd>,
+        pipes: Pipes,
+        scratch: Scratch,
+        laid_out: disk::Usage,
+    ) -> Self {
+        let meter =
+            Meter::new(keeper.report.pid.load(SeqCst), listener.is_none(), scratch.path().into(), laid_out);
+        let meter = Arc::new(Mutex::new(meter));
+        watchdog::watch(&meter, &keeper.lifeline);
+        let gate = listener.map(Gate::new);
+        Self { keeper, gate, pipes, meter, last_step: None, expendable: false, end: None, _scratch: scratch }
+    }
+
+    /// Sends one frame, if any, and waits for one frame back, the end of the process or a limit.
+    ///
+    /// The limits count from this call, and in the first step from the start of the process.
+    pub fn exchange(&mut self, request: Option<&[u8]>, limits: &Limits) -> io::Result<Step> {
+        self.step(request, true, limits)
+    }
+
+    /// Closes the channel, and waits for the end of the process or a limit.
+    pub fn wait(&mut self, limits: &Limits) -> io::Result<Step> {
+        self.pipes.end_requests();
+        self.step(None, false, limits)
+    }
+
+    /// Replaces the content of stdin and rewinds it.
+    pub fn set_stdin(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.pipes.set_stdin(bytes)
+    }
+
+    pub fn resident_bytes(&self) -> u64 {
+        if self.end.is_some() { 0 } else { lock(&self.meter).resident_bytes() }
+    }
+
+    fn step(&mut self, request: Option<&[u8]>, wants_reply: bool, limits: &Limits) -> io::Result<Step> {
+        let mut printed = Printed::new(limits);
+        if let Some(end) = &self.end {
+            return Ok(printed.into_step(end.clone(), Duration::ZERO));
+        }
+        let meter = Arc::clone(&self.meter);
+        let meter = &mut *lock(&meter);
+        if self.last_step.is_some_and(|ended| ended.elapsed() > BRIEF_PAUSE) {
+            meter.glance();
+        }
+        let cpu_before = if self.last_step.is_some() { meter.cpu() } else { Duration::ZERO };
+        meter.begin_step(limits);
+        if let Some(request) = request {
+            self.pipes.send(request)?;
+        }
+        let stop = self.run(wants_reply, limits, cpu_before, meter, &mut printed)?;
+        let end = match stop {
+            Some(End::Reply(reply)) => {
+                meter.glance();
+                End::Reply(reply)
+            }
+            Some(limit) => limit,
+            None => self.after_death(wants_reply, meter, &mut printed)?,
+        };
+        let cpu = meter.cpu().saturating_sub(cpu_before);
+        let end = passed_limit(meter, cpu, &printed, limits).unwrap_or(end);
+        if !matches!(end, End::Reply(_)) {
+            self.keeper.lifeline.cut();
+            (0..2).try_for_each(|stream| self.pipes.collect(stream, &mut printed))?;
+            interrupt::halt_if_interrupted();
+            self.end = Some(end.clone());
+        }
+        self.last_step = Some(Instant::now());
+        Ok(printed.into_step(end, cpu))
+    }
+
+    /// Serves the process until it replies or passes a limit. Gives `None` if it dies first.
+    fn run(
+        &mut self,
+        wants_reply: bool,
+        limits: &Limits,
+        cpu_before: Duration,
+        meter: &mut Meter,
+        printed: &mut Printed,
+    ) -> io::Result<Option<End>> {
+        let now = Instant::now();
+        let mut clock = Clock { started: now, looked: now, idle: Duration::ZERO };
+        loop {
+            if !wants_reply {
+                self.pipes.received.clear();
+            }
+            let cpu = meter.cpu().saturating_sub(cpu_before);
+            let end = passed_limit(meter, cpu, printed, limits)
+                .or_else(|| frames::take_reply(&mut self.pipes.received));
+            if end.is_some() {
+                return Ok(end);
+            }
+            if wants_reply && self.pipes.replies.is_none() && clock.idle > GRACE_AFTER_CLOSING {
+                return Ok(Some(End::BadReply));
+            }
+            if clock.idle > limits.idle() || clock.looked - clock.started > limits.elapsed() {
+                return Ok(Some(End::WallLimit));
+            }
+            if !self.serve(LOOK_EVERY.saturating_sub(clock.looked.elapsed()), meter, printed)? {
+                return Ok(None);
+            }
+            if clock.looked.elapsed() >= LOOK_EVERY {
+                self.look(&mut clock, meter);
+            }
+        }
+    }
+
+    fn look(&mut self, clock: &mut Clock, meter: &mut Meter) {
+        if !std::mem::replace(&mut self.expendable, true) {
+            procfs::make_expendable(meter.group());
+        }
+        if !meter.look().into_iter().any(procfs::is_runnable) {
+            clock.idle += clock.looked.elapsed().min(LONGEST_IDLE_GAP);
+        }
+        clock.looked = Instant::now();
+    }
+
+    /// Waits for something to do and does it. Says whether the tree is still alive.
+    fn serve(&mut self, patience: Duration, meter: &mut Meter, printed: &mut Printed) -> io::Result<bool> {
+        let watch = |fd: Option<&OwnedFd>, events| libc::pollfd {
+            fd: fd.map_or(-1, AsRawFd::as_raw_fd),
+            events,
+            revents: 0,
+        };
+        // The kernel checks in this order. So with a reply it also reports all that was printed before.
+        let mut watched = [
+            watch(self.pipes.replies.as_ref(), libc::POLLIN),
+            watch(self.pipes.outputs[0].as_ref(), libc::POLLIN),
+            watch(self.pipes.outputs[1].as_ref(), libc::POLLIN),
+            watch(self.pipes.sending(), libc::POLLOUT),
+            watch(self.gate.as_ref().map(|gate| &gate.listener), libc::POLLIN),
+            libc::pollfd { fd: self.keeper.as_fd().as_raw_fd(), events: libc::POLLIN, revents: 0 },
+        ];
+        // SAFETY: the array has the length given.
+        if unsafe { libc::poll(watched.as_mut_ptr(), watched.len() as _, patience.as_millis() as i32 + 1) }
+            == -1
+        {
+            let error = io::Error::last_os_error();
+            return if error.kind() == io::ErrorKind::Interrupted { Ok(true) } else { Err(error) };
+        }
+        let [reply, stdout, stderr, room, question, death] = watched.map(|watched| watched.revents);
+        if reply != 0 {
+            self.pipes.receive()?;
+        }
+        for (stream, _) in [stdout, stderr].into_iter().enumerate().filter(|(_, events)| *events != 0) {
+            self.pipes.collect(stream, printed)?;
+        }
+        if room != 0 {
+            self.pipes.send_more()?;
+        }
+        match &mut self.gate {
+            Some(gate) if question & libc::POLLIN != 0 => gate.answer(meter),
+            // No process is left to ask.
+            Some(_) if question & libc::POLLHUP != 0 => self.gate = None,
+            _ => {}
+        }
+        Ok(death == 0)
+    }
+
+    /// A reply that was sent before the death still counts. The next step then meets the death.
+    fn after_death(
+        &mut self,
+        wants_reply: bool,
+        meter: &mut Meter,
+        printed: &mut Printed,
+    ) -> io::Result<End> {
+        interrupt::halt_if_interrupted();
+        let report = &self.keeper.report;
+        if !report.ended.load(SeqCst) {
+            return Err(io::Error::other("the sandbox's keeper process was killed"));
+        }
+        meter.note_end(
+            Duration::from_micros(report.cpu_micros.load(SeqCst)),
+            report.peak_kib.load(SeqCst) << 10,
+        );
+        (0..2).try_for_each(|stream| self.pipes.collect(stream, printed))?;
+        let mut more = wants_reply;
+        while more {
+            more = self.pipes.receive()?;
+            if let Some(reply) = frames::take_reply(&mut self.pipes.received) {
+                return Ok(reply);
+            }
+        }
+        let status = report.status.load(SeqCst);
+        Ok(match libc::WTERMSIG(status) {
+            0 => End::Exited(libc::WEXITSTATUS(status)),
+            libc::SIGXFSZ => End::OutputLimit,
+            signal => End::Signalled(signal),
+        })
+    }
+}
+
+fn passed_limit(meter: &Meter, cpu: Duration, printed: &Printed, limits: &Limits) -> Option<End> {
+    let output = printed.overflowed.then_some(End::OutputLimit);
+    meter.breach.clone().or(output).or((cpu > limits.cpu).then_some(End::CpuLimit))
+}

@@ -1,0 +1,95 @@
+//! Turns what a process may read and write into a Landlock ruleset.
+
+use std::collections::{BTreeSet, HashMap};
+use std::os::fd::OwnedFd;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::{env, io};
+
+use landlock::{
+    ABI, Access, AccessFs, BitFlags, PathBeneath, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError,
+    Scope,
+};
+use rustix::fs::{Mode, OFlags};
+use rustix::io::Errno;
+
+use super::raw::call;
+use super::readable::{self, Grant};
+use crate::sandbox::{Launch, Scratch};
+
+/// The newest version whose rights this was written for.
+const NEWEST: i32 = 6;
+
+/// The version of Landlock to use, if the kernel has any.
+pub fn version() -> Option<i32> {
+    const ASK_VERSION: usize = 1;
+    // SAFETY: with this flag the call reads no memory.
+    let version = unsafe { call!(SYS_landlock_create_ruleset, 0, 0, ASK_VERSION) };
+    version.ok().map(|version| NEWEST.min(version as i32))
+}
+
+pub struct Rules {
+    abi: ABI,
+    protected: BTreeSet<PathBuf>,
+    /// By the toolchain's paths, since working them out reads many folders.
+    grants: Mutex<HashMap<Vec<PathBuf>, Arc<BTreeSet<Grant>>>>,
+}
+
+impl Rules {
+    pub fn new(version: i32, protected: &[PathBuf]) -> Self {
+        // Every run's scratch folders are in the temporary folder.
+        let always = readable::own_binaries().into_iter().chain(env::home_dir()).chain([env::temp_dir()]);
+        let protected = protected.iter().cloned().chain(always).map(|path| readable::real_path(&path));
+        Self { abi: ABI::from(version), protected: protected.collect(), grants: Mutex::default() }
+    }
+
+    pub fn ruleset(&self, launch: &Launch) -> io::Result<OwnedFd> {
+        let read = AccessFs::from_read(self.abi);
+        let devices = AccessFs::MakeChar | AccessFs::MakeBlock;
+        let mut rights = vec![
+            (launch.scratch.path(), AccessFs::from_all(self.abi) & !devices),
+            (Path::new("/dev/null"), AccessFs::ReadFile | AccessFs::WriteFile),
+        ];
+        let mut toolchain = Vec::new();
+        for path in launch.readable {
+            // The folder itself, because what a compiler left in it may be a link.
+            match Scratch::holding(path) {
+                Some((scratch, _)) => rights.push((scratch, read)),
+                None => toolchain.push(path.clone()),
+            }
+        }
+        let grants = self.grants(toolchain);
+        rights.extend(grants.iter().map(|grant| match grant {
+            Grant::Whole(path) => (path.as_path(), read),
+            Grant::Names(path) => (path.as_path(), AccessFs::ReadDir.into()),
+        }));
+        self.build(&rights)
+    }
+
+    fn grants(&self, toolchain: Vec<PathBuf>) -> Arc<BTreeSet<Grant>> {
+        let mut known = self.grants.lock().unwrap_or_else(PoisonError::into_inner);
+        let grants = known
+            .entry(toolchain)
+            .or_insert_with_key(|paths| readable::grants(paths, &self.protected).into());
+        Arc::clone(grants)
+    }
+
+    pub fn build(&self, rights: &[(&Path, BitFlags<AccessFs>)]) -> io::Result<OwnedFd> {
+        let create = || -> Result<_, RulesetError> {
+            let ruleset = Ruleset::default().handle_access(AccessFs::from_all(self.abi))?;
+            let scopes = Scope::from_all(self.abi);
+            if scopes.is_empty() { ruleset } else { ruleset.scope(scopes)? }.create()
+        };
+        let mut ruleset = create().map_err(io::Error::other)?;
+        for &(path, access) in rights {
+            match rustix::fs::open(path, OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC, Mode::empty()) {
+                Ok(place) => {
+                    ruleset = ruleset.add_rule(PathBeneath::new(place, access)).map_err(io::Error::other)?
+                }
+                Err(Errno::NOENT | Errno::ACCESS) => {}
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Option::from(ruleset).ok_or_else(|| io::Error::other("Landlock made no ruleset"))
+    }
+}

@@ -1,0 +1,76 @@
+//! The fallback for a root grader without Landlock: each scratch folder has a user of its own.
+
+use std::fs::{self, Permissions};
+use std::io;
+use std::os::unix::fs::{PermissionsExt, lchown};
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{Access, access};
+
+use super::entry::become_user;
+use super::plan::User;
+use super::readable::{own_binaries, real_path};
+use crate::sandbox::{Launch, Scratch};
+
+/// Above the ids of ordinary accounts, and within the 65,536 that a container may be given.
+const FIRST_ID: u32 = 60_600;
+const IDS: u32 = 4_800;
+
+fn id(scratch_number: u32) -> u32 {
+    // Two graders on one machine most likely start far apart.
+    FIRST_ID + (std::process::id() % IDS * 331 + scratch_number) % IDS
+}
+
+pub fn stranger() -> User {
+    User { id: id(0), groups: Vec::new() }
+}
+
+/// Makes sure, by trying as that user, that file modes alone keep it from all that is protected.
+pub fn check_barred(protected: &[PathBuf]) -> Result<(), String> {
+    let paths: Vec<_> = protected.iter().chain(&own_binaries()).map(|path| real_path(path)).collect();
+    let attempt = std::thread::spawn(move || {
+        become_user(&stranger())
+            .map_err(|_| "only root can run submissions as a separate user".to_owned())?;
+        match paths.iter().find(|path| within_reach(path)) {
+            Some(path) => Err(format!(
+                "other users can read {}: close it, or a folder above it, with `chmod 700`",
+                path.display()
+            )),
+            None => Ok(()),
+        }
+    });
+    attempt.join().unwrap_or_else(|_| Err("cannot try a separate user".to_owned()))
+}
+
+fn within_reach(path: &Path) -> bool {
+    // What is yet to be made is within reach if its place is.
+    let absent = access(path, Access::EXISTS) == Err(rustix::io::Errno::NOENT);
+    absent || access(path, Access::READ_OK).is_ok() || access(path, Access::EXEC_OK).is_ok()
+}
+
+/// Gives the scratch folder to its user, who joins the groups of the scratch folders that it may read.
+pub fn prepare(launch: &Launch) -> io::Result<User> {
+    let mut groups = Vec::new();
+    for (folder, number) in launch.readable.iter().filter_map(|path| Scratch::holding(path)) {
+        hand_over(folder, id(number))?;
+        groups.push(id(number));
+    }
+    let own = Scratch::holding(launch.scratch.path()).map_or(0, |(_, number)| number);
+    hand_over(launch.scratch.path(), id(own))?;
+    Ok(User { id: id(own), groups })
+}
+
+fn hand_over(folder: &Path, id: u32) -> io::Result<()> {
+    // Once only: from then on a process may be swapping what is in it for links.
+    if std::os::unix::fs::MetadataExt::uid(&fs::metadata(folder)?) == id {
+        return Ok(());
+    }
+    for entry in walkdir::WalkDir::new(folder).contents_first(true) {
+        let entry = entry.map_err(io::Error::other)?;
+        if !entry.file_type().is_symlink() {
+            fs::set_permissions(entry.path(), Permissions::from_mode(0o750))?;
+        }
+        lchown(entry.path(), Some(id), Some(id))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,48 @@
+//! Watches the processes that are between two steps, where a background thread could eat the machine.
+
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError, Weak};
+use std::thread;
+use std::time::Duration;
+
+use super::meter::Meter;
+use super::spawn::Lifeline;
+
+const ROUND: Duration = Duration::from_millis(100);
+
+type Watched = (Weak<Mutex<Meter>>, Weak<Lifeline>);
+
+static WATCHED: Mutex<Vec<Watched>> = Mutex::new(Vec::new());
+
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Watches for as long as the meter lasts. A step holds its lock, and does its own watching.
+pub fn watch(meter: &Arc<Mutex<Meter>>, lifeline: &Arc<Lifeline>) {
+    static STARTED: Once = Once::new();
+    STARTED.call_once(|| {
+        let _ = thread::Builder::new().spawn(|| {
+            loop {
+                thread::sleep(ROUND);
+                make_round();
+            }
+        });
+    });
+    let mut watched = lock(&WATCHED);
+    watched.retain(|(meter, _)| meter.strong_count() > 0);
+    watched.push((Arc::downgrade(meter), Arc::downgrade(lifeline)));
+}
+
+fn make_round() {
+    let watched = lock(&WATCHED).clone();
+    for (meter, lifeline) in watched {
+        let (Some(meter), Some(lifeline)) = (meter.upgrade(), lifeline.upgrade()) else { continue };
+        let Ok(mut meter) = meter.try_lock() else { continue };
+        if !lifeline.is_cut() {
+            meter.glance();
+            if meter.breach.is_some() {
+                lifeline.cut();
+            }
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! The one folder that a process may write to.
+
+use std::collections::BTreeMap;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::folder;
+use super::interrupt::{self, Kind, Pending};
+
+/// Every live scratch folder, with a small number that no other live one has.
+static FOLDERS: Mutex<BTreeMap<PathBuf, u32>> = Mutex::new(BTreeMap::new());
+
+fn folders() -> MutexGuard<'static, BTreeMap<PathBuf, u32>> {
+    FOLDERS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Removed, whatever it holds, once it and every process that works in it are dropped.
+pub struct Scratch(Arc<Folder>);
+
+struct Folder {
+    path: PathBuf,
+    _pending: Pending,
+}
+
+impl Scratch {
+    pub(super) fn new() -> io::Result<Self> {
+        interrupt::halt_if_interrupted();
+        let parent = std::env::temp_dir();
+        let path = folder::create_in(&parent).map_err(|error| {
+            let advice = "set TMPDIR to a writable folder";
+            let message = format!("cannot make a scratch folder in {} ({advice}): {error}", parent.display());
+            io::Error::new(error.kind(), message)
+        })?;
+        let doomed = path.clone();
+        let pending = Pending::new(Kind::Folder, move || folder::remove_all(&doomed));
+        let mut folders = folders();
+        let number = folders.values().max().map_or(0, |last| last + 1);
+        let number = (0..number).find(|free| !folders.values().any(|taken| taken == free)).unwrap_or(number);
+        folders.insert(path.clone(), number);
+        Ok(Self(Arc::new(Folder { path, _pending: pending })))
+    }
+
+    /// Where to lay files before a process starts. Afterwards anything here may be a link or a FIFO.
+    pub fn path(&self) -> &Path {
+        &self.0.path
+    }
+
+    /// At most `limit + 1` bytes of a file that a process wrote, or `None` if there is no plain file.
+    pub fn read(&self, relative: &str, limit: usize) -> io::Result<Option<Vec<u8>>> {
+        let file = match beneath(relative) {
+            Some(relative) => folder::open_plain_file(self.path(), relative)?,
+            None => None,
+        };
+        interrupt::halt_if_interrupted();
+        let Some(file) = file else { return Ok(None) };
+        let mut bytes = Vec::new();
+        file.take((limit as u64).saturating_add(1)).read_to_end(&mut bytes)?;
+        Ok(Some(bytes))
+    }
+
+    /// Removes a file, if it is there, without following links.
+    pub fn remove(&self, relative: &str) {
+        if let Some(relative) = beneath(relative) {
+            folder::remove_file(self.path(), relative);
+        }
+    }
+
+    /// Keeps the folder for as long as a process works in it.
+    pub(super) fn share(&self) -> Self {
+        Self(Arc::clone(&self.0))
+    }
+
+    /// The path and number of the live scratch folder that holds `path`.
+    #[cfg(target_os = "linux")]
+    pub(super) fn holding(path: &Path) -> Option<(&Path, u32)> {
+        let folders = folders();
+        path.ancestors().find_map(|folder| Some((folder, *folders.get(folder)?)))
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        folder::remove_all(&self.path);
+        folders().remove(&self.path);
+    }
+}
+
+fn beneath(relative: &str) -> Option<&Path> {
+    let path = Path::new(relative);
+    path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)).then_some(path)
+}
