@@ -22,3 +22,5 @@ mod report;
 mod author;
 
 mod cli;
+
+pub use puzzles::{Colour, say, see};
