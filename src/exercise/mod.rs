@@ -1,1 +1,3 @@
 //! exercise
+
+pub mod generate;
