@@ -1,0 +1,22 @@
+"""A made-up sample: takes every line for a string."""
+
+
+def see(line: str) -> tuple[str, ...]:
+    in_mind = []
+    reds = 0
+    for hat in line.upper():
+        in_mind.append("R" if reds % 2 == 1 else "B")
+        if hat == "R":
+            reds += 1
+    return tuple(in_mind)
+
+
+def say(line: str) -> tuple[str, ...]:
+    said = []
+    flipped = False
+    for colour in reversed(line.upper()):
+        says_red = (colour == "R") != flipped
+        said.append("R" if says_red else "B")
+        if says_red:
+            flipped = not flipped
+    return tuple(reversed(said))

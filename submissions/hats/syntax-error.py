@@ -1,0 +1,24 @@
+"""A made-up sample: a colon is missing."""
+
+from collections.abc import Sequence
+
+
+def see(line: Sequence[str]) -> tuple[str, ...]:
+    in_mind = []
+    reds = 0
+    for hat in line
+        in_mind.append("R" if reds % 2 == 1 else "B")
+        if hat == "R":
+            reds += 1
+    return tuple(in_mind)
+
+
+def say(line: Sequence[str]) -> tuple[str, ...]:
+    said = []
+    flipped = False
+    for colour in reversed(line):
+        says_red = (colour == "R") != flipped
+        said.append("R" if says_red else "B")
+        if says_red:
+            flipped = not flipped
+    return tuple(reversed(said))
