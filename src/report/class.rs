@@ -97,8 +97,8 @@ fn concern(grading: &Grading) -> Option<(ConcernKind, String)> {
     }
 }
 
-/// Two students fail in the same way if they fail the same cases, for the same kinds of reason,
-/// with the same first wrong answer; or if the same error keeps their code from loading.
+/// Two students fail in the same way if, in the first group that goes wrong, they fail the same
+/// cases with the same first answer; or if the same error keeps their code from loading.
 fn mistake(grading: &Grading) -> Option<u64> {
     let mut hasher = DefaultHasher::new();
     if grading.status == Status::Broken {
@@ -106,12 +106,8 @@ fn mistake(grading: &Grading) -> Option<u64> {
         cause.and_then(|text| text.lines().next()).hash(&mut hasher);
         return Some(hasher.finish());
     }
-    let first = grading.groups.iter().flat_map(|group| &group.failures).next()?;
-    first.actual.hash(&mut hasher);
-    for group in &grading.groups {
-        group.failed_cases.hash(&mut hasher);
-        group.failures.iter().for_each(|failure| failure.kind.hash(&mut hasher));
-    }
+    let (group, first) = grading.groups.iter().find_map(|group| Some((group, group.failures.first()?)))?;
+    (&group.name, &group.failed_cases, &first.kind, &first.actual).hash(&mut hasher);
     Some(hasher.finish())
 }
 

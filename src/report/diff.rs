@@ -58,7 +58,7 @@ impl<'a> Text<'a> {
     }
 
     fn is_at_line_end(&self) -> bool {
-        self.column == self.line(self.line).chars().count()
+        self.lines.get(self.line).is_some_and(|line| line.chars().count() == self.column)
     }
 
     fn rest(&self) -> &[&'a str] {
@@ -80,15 +80,14 @@ impl Diff {
             let pair = Excerpt::pair(texts, [expected.column, actual.column]);
             return Self { rows: changed_pair(pair, [None, None], true).into(), remark };
         }
+        if texts.iter().all(|text| text.ends_with('\n')) {
+            expected.lines.pop();
+            actual.lines.pop();
+        }
         // Where one text just goes on, the news is its next line and not the line break.
-        let both_have_the_line = !expected.lines.is_empty() && !actual.lines.is_empty();
-        let goes_on = both_have_the_line && expected.is_at_line_end() && actual.is_at_line_end();
-        for text in [&mut expected, &mut actual] {
-            if goes_on {
+        if expected.is_at_line_end() && actual.is_at_line_end() {
+            for text in [&mut expected, &mut actual] {
                 (text.line, text.column) = (text.line + 1, 0);
-            }
-            if texts.iter().all(|text| text.ends_with('\n')) {
-                text.lines.pop();
             }
         }
         Self { rows: numbered_rows(&expected, &actual), remark }
@@ -101,6 +100,13 @@ impl Diff {
     /// Whether some of either text is not shown.
     pub fn is_partial(&self) -> bool {
         self.rows.iter().any(|row| row.side == Side::Gap || row.text.is_cut)
+    }
+}
+
+impl Row {
+    /// A blank that must be named, or it would pass for no line at all.
+    pub fn is_empty_change(&self) -> bool {
+        self.text.is_empty() && matches!(self.side, Side::Expected | Side::Actual)
     }
 }
 

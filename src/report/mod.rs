@@ -14,6 +14,8 @@ mod names;
 mod problem;
 mod sheet;
 pub mod terminal;
+#[cfg(test)]
+mod tests;
 
 pub use class::ClassSummary;
 pub use course::course_overview;

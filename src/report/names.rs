@@ -1,6 +1,6 @@
 //! From students' names, which may be any text, to file names and links.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
 use unicode_normalization::UnicodeNormalization;
@@ -19,10 +19,11 @@ pub fn file_stems(names: &[&str]) -> Vec<String> {
     let mut order: Vec<usize> = (0..names.len()).collect();
     order.sort_by_key(|&index| stems[index] != names[index]);
     order.retain(|&index| !taken.insert(folded(&stems[index])));
-    let mut number = 2;
+    let mut next_number = HashMap::new();
     for index in order {
+        let number = next_number.entry(folded(&stems[index])).or_insert(2);
         while !taken.insert(folded(&format!("{}~{number}", stems[index]))) {
-            number += 1;
+            *number += 1;
         }
         stems[index] = format!("{}~{number}", stems[index]);
     }

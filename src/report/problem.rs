@@ -9,27 +9,32 @@ const MOST_HINTS: usize = 3;
 const MOST_FRAMES: usize = 4;
 
 pub struct Problem<'a> {
-    /// The failure with the shortest input.
-    pub example: &'a Failure,
-    pub diff: Option<Diff>,
+    /// The one with the shortest input.
+    pub example: Example<'a>,
+    pub others: Vec<Example<'a>>,
     /// Those that no earlier problem gave.
     pub hints: Vec<&'a str>,
     cases: usize,
-    /// The example's group first.
-    groups: Vec<&'a str>,
+    groups: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Example<'a> {
+    pub group: &'a Group,
+    pub failure: &'a Failure,
 }
 
 /// The problems of `groups`, in the order in which they first came up.
 pub fn fold(groups: &[Group]) -> Vec<Problem<'_>> {
-    let mut piles: Vec<Vec<(&str, &Failure)>> = Vec::new();
+    let mut piles: Vec<Vec<Example>> = Vec::new();
     for group in groups {
         for failure in group.failures() {
-            let is_alike = |(_, other): &(&str, &Failure)| {
+            let is_alike = |Example { failure: other, .. }: &Example| {
                 other.kind == failure.kind || (other.error.is_some() && other.error == failure.error)
             };
             match piles.iter_mut().find(|pile| pile.iter().any(is_alike)) {
-                Some(pile) => pile.push((&group.name, failure)),
-                None => piles.push(vec![(&group.name, failure)]),
+                Some(pile) => pile.push(Example { group, failure }),
+                None => piles.push(vec![Example { group, failure }]),
             }
         }
     }
@@ -38,19 +43,21 @@ pub fn fold(groups: &[Group]) -> Vec<Problem<'_>> {
 }
 
 impl<'a> Problem<'a> {
-    fn of(mut pile: Vec<(&'a str, &'a Failure)>, hints_given: &mut Vec<&'a str>) -> Self {
-        pile.sort_by_key(|(_, failure)| {
-            failure.input.len() + failure.context.as_ref().map_or(0, String::len)
-        });
-        let example = pile[0].1;
-        let mut problem = Self { example, diff: Diff::of(example), hints: vec![], cases: 0, groups: vec![] };
-        for (place, &(group, failure)) in pile.iter().enumerate() {
+    fn of(mut pile: Vec<Example<'a>>, hints_given: &mut Vec<&'a str>) -> Self {
+        pile.sort_by_key(|it| it.failure.input.len() + it.failure.context.as_ref().map_or(0, String::len));
+        let mut problem = Self { example: pile[0], others: vec![], hints: vec![], cases: 0, groups: 0 };
+        for (place, &Example { group, failure }) in pile.iter().enumerate() {
+            let earlier = &pile[..place];
+            let in_group = || earlier.iter().filter(|it| it.group.name == group.name);
+            problem.groups += usize::from(in_group().next().is_none());
             // Every failure of a kind repeats its group's count.
-            if !pile[..place].iter().any(|(earlier, other)| *earlier == group && other.kind == failure.kind) {
+            if in_group().all(|it| it.failure.kind != failure.kind) {
                 problem.cases += failure.alike.max(1);
             }
-            if !problem.groups.contains(&group) {
-                problem.groups.push(group);
+            let is_repeat =
+                |it: &Example| it.failure.input == failure.input && it.failure.context == failure.context;
+            if place > 0 && !earlier.iter().any(is_repeat) {
+                problem.others.push(pile[place]);
             }
             for hint in failure.hint.iter().flat_map(|hints| hints.lines()) {
                 let has_room = place == 0 || problem.hints.len() < MOST_HINTS;
@@ -64,7 +71,7 @@ impl<'a> Problem<'a> {
     }
 
     pub fn headline(&self) -> String {
-        match (self.example.verdict, &self.example.subject) {
+        match (self.example.failure.verdict, &self.example.failure.subject) {
             (Verdict::Raised, _) => "An error was raised",
             (Verdict::Crashed, _) => "The program stopped unexpectedly",
             (Verdict::Timeout, _) => "Out of time",
@@ -81,18 +88,23 @@ impl<'a> Problem<'a> {
 
     /// `12 cases in “short lines” and 2 more groups`.
     pub fn extent(&self) -> String {
-        let first = format!("{} in “{}”", count(self.cases, "case"), self.groups[0]);
-        match self.groups.len() - 1 {
+        let first = format!("{} in “{}”", count(self.cases, "case"), self.example.group.name);
+        match self.groups - 1 {
             0 => first,
             more => format!("{first} and {}", count(more, "more group")),
         }
     }
+}
+
+impl<'a> Example<'a> {
+    pub fn diff(&self) -> Option<Diff> {
+        Diff::of(self.failure)
+    }
 
     /// What the code gave, unless the error says the same.
     pub fn actual(&self) -> Option<&'a str> {
-        let failure = self.example;
-        let is_the_error = |actual: &&str| failure.error.is_some() && actual.starts_with("raises ");
-        failure.actual.as_deref().filter(|actual| !is_the_error(actual))
+        let is_the_error = |actual: &&str| self.failure.error.is_some() && actual.starts_with("raises ");
+        self.failure.actual.as_deref().filter(|actual| !is_the_error(actual))
     }
 }
 

@@ -11,14 +11,13 @@ use crate::base::text::count;
 use crate::grade::points::Points;
 use crate::grade::results::{GroupHeading, Heading, Status, StudentResult};
 use crate::report::class::{ClassSummary, Student};
-use crate::report::diff::Side;
-use crate::report::feedback::Feedback;
-use crate::report::problem::{place, telling_frames};
+use crate::report::feedback::{Feedback, Group};
+use crate::report::problem::{fold, place, telling_frames};
 
 const MOST_CASES: usize = 8;
 /// So that one hard group does not fill the list.
 const MOST_CASES_OF_A_GROUP: usize = 2;
-const MOST_MISTAKES: usize = 20;
+const MOST_MISTAKES: usize = 15;
 
 #[derive(Template)]
 #[template(path = "overview.html", config = "src/report/html/templates/askama.toml")]
@@ -137,6 +136,11 @@ fn failing_alike(students: &[Student]) -> Vec<Vec<usize>> {
     let mut alike: Vec<_> = by_mistake.into_values().collect();
     alike.sort_by_key(|indices| (Reverse(indices.len()), indices[0]));
     alike
+}
+
+/// The group by which the student was sorted among the mistakes, if any case failed.
+fn first_failed(feedback: &Feedback) -> &[Group] {
+    feedback.groups.iter().find(|group| !group.failures().is_empty()).map_or(&[], std::slice::from_ref)
 }
 
 /// A student's points in each group, and whether all its cases passed.

@@ -5,7 +5,6 @@ use askama::Template;
 use super::listing::{Listing, ShownFile};
 use super::{STYLE, score_percent, side_name};
 use crate::base::text::count;
-use crate::report::diff::Side;
 use crate::report::feedback::{Feedback, Group};
 use crate::report::names::in_link;
 use crate::report::problem::{Problem, place, telling_frames};
@@ -33,7 +32,7 @@ pub fn student_page(feedback: &Feedback, listing: &Listing, audience: Audience) 
     let problems = feedback.problems();
     let load_error = feedback.obstacle.iter().flat_map(|obstacle| &obstacle.error);
     let errors: Vec<_> =
-        load_error.chain(problems.iter().flat_map(|problem| &problem.example.error)).collect();
+        load_error.chain(problems.iter().flat_map(|problem| &problem.example.failure.error)).collect();
     let files = listing.shown(&errors);
     let page = Page { feedback, problems, files_left_out: listing.files() - files.len(), files, audience };
     page.render().expect("writing to memory cannot fail")

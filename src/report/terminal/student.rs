@@ -14,6 +14,7 @@ use crate::report::one_line;
 use crate::report::problem::{Problem, fold, place, telling_frames};
 
 const MOST_PROBLEMS: usize = 5;
+const MOST_HIDDEN_INPUTS: usize = 2;
 /// The column at which a labelled text starts.
 const MARGIN: usize = 13;
 
@@ -113,22 +114,27 @@ fn problems(out: &mut dyn Write, problems: &[Problem]) -> io::Result<()> {
 }
 
 fn problem(out: &mut dyn Write, problem: &Problem) -> io::Result<()> {
-    let failure = problem.example;
+    let failure = problem.example.failure;
     field(out, "case", DIM, failure.name.as_deref(), DATA)?;
     field(out, "after", DIM, failure.context.as_deref().map(last_steps).as_deref(), DATA)?;
     field(out, "input", DIM, Some(&failure.input), DATA)?;
     if failure.shrunk {
         writeln!(out, "{:MARGIN$}{DIM}(the smallest failing input found){DIM:#}", "")?;
     }
-    if let Some(found) = &problem.diff {
+    if let Some(found) = &problem.example.diff() {
         diff(out, found)?;
     } else {
         field(out, "expected", DIM, failure.expected.as_deref(), DATA)?;
-        field(out, "got", DIM, problem.actual(), DATA)?;
+        field(out, "got", DIM, problem.example.actual(), DATA)?;
     }
     field(out, "reason", DIM, failure.message.as_deref(), PROSE)?;
     failure.error.iter().try_for_each(|report| error(out, report))?;
     field(out, "printed", DIM, failure.printed.as_deref(), DATA)?;
+    // Whoever asked to see hidden cases must not find them all folded into a visible one.
+    let hidden = problem.others.iter().filter(|other| other.group.hidden && !problem.example.group.hidden);
+    for other in hidden.take(MOST_HIDDEN_INPUTS) {
+        field(out, "hidden", DIM, Some(&other.failure.input), Room(2, DATA.1))?;
+    }
     let hints = (!problem.hints.is_empty()).then(|| problem.hints.join("\n"));
     field(out, "hint", HINT, hints.as_deref(), PROSE)
 }
@@ -206,7 +212,7 @@ fn diff(out: &mut dyn Write, diff: &Diff) -> io::Result<()> {
 
 fn row_text(out: &mut dyn Write, row: &Row, colour: Style, if_empty: &str) -> io::Result<()> {
     let text = &row.text;
-    if text.is_empty() && matches!(row.side, Side::Expected | Side::Actual) {
+    if row.is_empty_change() {
         return writeln!(out, "{DIM}{if_empty}{DIM:#}");
     }
     match &text.marked {
