@@ -1,0 +1,5 @@
+"""Odd or even, however many colours there are."""
+
+
+def guess(seen: tuple[int, ...], heard: tuple[int, ...], colours: int) -> int:
+    return (sum(seen) + sum(heard)) % 2

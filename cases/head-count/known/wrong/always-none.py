@@ -1,0 +1,3 @@
+"""Bets that no game fits."""
+
+print("none")

@@ -1,0 +1,3 @@
+"""A made-up sample: bets that no game fits."""
+
+print("none")
