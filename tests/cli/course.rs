@@ -38,7 +38,10 @@ fn name(file: &Path) -> &str {
 fn assert_scores(exercise: &str, expected: &[(&str, f64)]) {
     let expected: BTreeMap<&str, f64> = expected.iter().copied().collect();
     let mut samples = files(&format!("submissions/{exercise}"));
-    assert_eq!(samples.iter().map(|file| stem(file)).collect::<BTreeSet<_>>(), expected.keys().copied().collect());
+    assert_eq!(
+        samples.iter().map(|file| stem(file)).collect::<BTreeSet<_>>(),
+        expected.keys().copied().collect()
+    );
     samples.retain(|file| can_run(file));
 
     let desk = Desk::new();
@@ -51,7 +54,11 @@ fn assert_scores(exercise: &str, expected: &[(&str, f64)]) {
     for student in samples.iter().map(|file| stem(file)) {
         let (result, exact) = (desk.result_of("out", student), expected[student]);
         assert_eq!(result["max_score"].as_f64(), Some(10.0));
-        assert_eq!(result["status"], if student == "syntax-error" { "broken" } else { "graded" }, "{result:#}");
+        assert_eq!(
+            result["status"],
+            if student == "syntax-error" { "broken" } else { "graded" },
+            "{result:#}"
+        );
         let score = result["score"].as_f64().unwrap();
         assert!((score - exact).abs() < 0.005_001, "{student} should have {exact}: {result:#}");
     }
@@ -212,7 +219,8 @@ fn games([coins, bonus, digits, mirrored]: [usize; 4]) -> Vec<Vec<usize>> {
         for (game, so_far) in games {
             let (_, first, second) = game.last().copied().unwrap_or_default();
             for (heads, luck) in (0..=left).flat_map(|heads| (0..4).map(move |luck| (heads, luck))) {
-                let round = (heads, first + heads + luck / 2 * bonus, second + left - heads + luck % 2 * bonus);
+                let round =
+                    (heads, first + heads + luck / 2 * bonus, second + left - heads + luck % 2 * bonus);
                 let so_far = so_far + usize::from(round.2 > round.1 && mirrors(round));
                 if round.2 > round.1 && so_far + left > mirrored {
                     longer.push(([&game[..], &[round]].concat(), so_far));
@@ -224,7 +232,8 @@ fn games([coins, bonus, digits, mirrored]: [usize; 4]) -> Vec<Vec<usize>> {
     let has_the_double = |game: &Vec<Round>| {
         let doubles: Vec<usize> = (0..coins).filter(|&at| game[at].2 == 2 * game[at].1).collect();
         let [at] = doubles[..] else { return false };
-        let larger: Vec<usize> = (0..coins).filter(|&other| game[other].2 - game[other].1 > game[at].1).collect();
+        let larger: Vec<usize> =
+            (0..coins).filter(|&other| game[other].2 - game[other].1 > game[at].1).collect();
         matches!(larger[..], [before, after] if before < at && at < after)
     };
     let fitting = games.into_iter().map(|(game, _)| game).filter(has_the_double);
@@ -245,7 +254,8 @@ fn head_count_cases() -> Vec<HeadCount> {
     for group in file["group"].as_array().unwrap() {
         let cases = group["case"].as_array().unwrap();
         for case in cases {
-            let numbers = case["stdin"].as_str().unwrap().split_whitespace().map(|word| word.parse().unwrap());
+            let numbers =
+                case["stdin"].as_str().unwrap().split_whitespace().map(|word| word.parse().unwrap());
             let [coins, bonus, digits, mirrored] = numbers.collect::<Vec<_>>().try_into().unwrap();
             let fitting = games([coins, bonus, digits, mirrored]);
             all.push(HeadCount {

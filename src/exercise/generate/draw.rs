@@ -13,6 +13,9 @@ use crate::value::{SyntaxError, Value};
 /// After this many draws in a row that bring nothing new, chance is given up on.
 const PATIENCE: usize = 200;
 
+/// A long draw that brings nothing new counts as several.
+const WORDS_PER_MISS: u128 = 50_000;
+
 /// What one draw aims for, at every depth.
 #[derive(Clone, Copy)]
 struct Aim {
@@ -64,8 +67,10 @@ impl Given {
                 0..4 => Aim { size: Size::Within(growth), pick: Pick::Mixed },
                 _ => ANYTHING,
             });
-            misses += 1;
-            match self.draw_one(aim, &mut random) {
+            let before = random.words_used();
+            let outcome = self.draw_one(aim, &mut random);
+            misses += 1 + ((random.words_used() - before) / WORDS_PER_MISS) as usize;
+            match outcome {
                 Ok(drawn) if hand.is_new(&drawn) => {
                     hand.take(drawn, self)?;
                     misses = 0;

@@ -15,6 +15,11 @@ impl Random {
         Self(ChaCha8Rng::from_seed(key.into()))
     }
 
+    /// How much of the stream is used: a measure of work that is the same everywhere.
+    pub fn words_used(&self) -> u128 {
+        self.0.get_word_pos()
+    }
+
     /// Any of `0..=most`, all equally likely.
     pub fn up_to(&mut self, most: u128) -> u128 {
         let mask = u128::MAX.checked_shr(most.leading_zeros()).unwrap_or(0);

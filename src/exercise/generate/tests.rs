@@ -338,3 +338,56 @@ fn expressions_use_the_drawn_values() {
     assert!(evaluate("max(xs)").contains("cannot stand here"));
     assert!(evaluate("xss").contains("did you mean `xs`?"));
 }
+
+/// Generators nested at random, most of them sensible and some not.
+fn any_generator() -> impl Strategy<Value = String> {
+    let leaf = prop::sample::select(vec![
+        "integers(-1, n)",
+        "integers(n, 2)",
+        "floats(0, n, places=0)",
+        "floats(-1, 1, allow_nan=True)",
+        "booleans()",
+        "text('a1', max_size=n)",
+        "just({1: ''})",
+        "sampled_from(['', 'ab', 1.0, (1,), None])",
+        "permutations(range(n))",
+    ]);
+    let wrappers = vec![
+        "lists(A, max_size=2)",
+        "lists(A, n - 1, n, unique=True)",
+        "lists(tuples(A, B), max_size=2, unique_by=1)",
+        "sets(A, max_size=2)",
+        "dictionaries(A, B, max_size=2)",
+        "one_of(A, B)",
+        "tuples(A, B)",
+        "sorted(A)",
+        "as_tuple(A)",
+        "as_text(A)",
+    ];
+    leaf.prop_map(str::to_owned).prop_recursive(3, 8, 2, move |inner| {
+        (prop::sample::select(wrappers.clone()), inner.clone(), inner)
+            .prop_map(|(wrapper, a, b)| wrapper.replace('A', &a).replace('B', &b))
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    /// Drawing, listing and shrinking are written apart, so each checks the others.
+    #[test]
+    fn whatever_is_drawn_or_offered_is_also_listed(generator in any_generator(), seed: u64) {
+        let Ok(given) = Given::parse(&[("n", "integers(0, 2)"), ("x", &generator)]) else { return Ok(()) };
+        let Ok(mut met) = given.draw(seed, "g", 8) else { return Ok(()) };
+        let mut coin = random::Random::new(seed, "coin");
+        given.shrink(met[7].clone(), 20, &mut |candidate| {
+            met.push(candidate.clone());
+            coin.one_in(3)
+        });
+        // A dict is listed in one order only.
+        if let (Ok(all), false) = (given.all(500), generator.contains("dictionaries")) {
+            let listed: HashSet<String> = all.iter().map(|it| spelling(it)).collect();
+            prop_assert_eq!(listed.len(), all.len());
+            prop_assert!(met.iter().all(|it| listed.contains(&spelling(it))), "{}", show(&met));
+        }
+    }
+}
