@@ -4,11 +4,15 @@
 //! process it killed therefore waits for the exit, and cannot record that death as a verdict.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::io;
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use super::{folder, lock};
 
 /// In the order of clean-up: a folder can only be emptied once nothing writes to it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Kind {
+enum Kind {
     Process,
     Folder,
 }
@@ -20,37 +24,48 @@ struct Live {
 
 static LIVE: Mutex<Live> = Mutex::new(Live { count: 0, clean_ups: BTreeMap::new() });
 
-fn live() -> MutexGuard<'static, Live> {
-    LIVE.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Something to clean up if an interrupt comes before this is dropped.
 pub(super) struct Pending((Kind, u64));
 
 impl Pending {
-    pub fn new(kind: Kind, clean_up: impl Fn() + Send + 'static) -> Self {
-        let mut live = live();
-        live.count += 1;
-        let key = (kind, live.count);
-        live.clean_ups.insert(key, Box::new(clean_up));
-        Self(key)
+    pub fn process(kill: impl Fn() + Send + 'static) -> Self {
+        lock(&LIVE).add(Kind::Process, Box::new(kill))
+    }
+
+    /// Makes a folder under the lock, so that no interrupt can come between that and listing it.
+    pub fn folder(create: impl FnOnce() -> io::Result<PathBuf>) -> io::Result<(PathBuf, Self)> {
+        let mut live = lock(&LIVE);
+        let path = create()?;
+        let doomed = path.clone();
+        // A worker may still be laying files in it, or removing it too.
+        let remove =
+            move || (0..10).take_while(|_| doomed.exists()).for_each(|_| folder::remove_all(&doomed));
+        Ok((path, live.add(Kind::Folder, Box::new(remove))))
+    }
+}
+
+impl Live {
+    fn add(&mut self, kind: Kind, clean_up: Box<dyn Fn() + Send>) -> Pending {
+        self.count += 1;
+        self.clean_ups.insert((kind, self.count), clean_up);
+        Pending((kind, self.count))
     }
 }
 
 impl Drop for Pending {
     fn drop(&mut self) {
-        let clean_up = live().clean_ups.remove(&self.0);
+        let clean_up = lock(&LIVE).clean_ups.remove(&self.0);
         drop(clean_up);
     }
 }
 
 /// Never returns once a clean-up has begun. Call it before trusting what a process or folder showed.
 pub(super) fn halt_if_interrupted() {
-    drop(live());
+    drop(lock(&LIVE));
 }
 
 fn clean_up_and_exit() -> ! {
-    let live = live();
+    let live = lock(&LIVE);
     live.clean_ups.values().for_each(|clean_up| clean_up());
     std::process::exit(130)
 }
@@ -71,7 +86,7 @@ pub fn clean_up_on_interrupt() {
     }
 
     // Without a pipe or a thread the signals keep their usual effect, which is the next best thing.
-    let Ok((mut listener, bell)) = std::io::pipe() else { return };
+    let Ok((mut listener, bell)) = io::pipe() else { return };
     let waiting = std::thread::Builder::new().spawn(move || {
         if listener.read_exact(&mut [0]).is_ok() {
             clean_up_and_exit();
@@ -91,4 +106,15 @@ pub fn clean_up_on_interrupt() {
             }
         }
     }
+}
+
+/// From now on Ctrl-C and closing the console clean up and exit with status 130.
+#[cfg(windows)]
+pub fn clean_up_on_interrupt() {
+    // Windows runs this on a thread of its own.
+    extern "system" fn handle(_: u32) -> i32 {
+        clean_up_and_exit()
+    }
+    // SAFETY: the handler lasts as long as the program.
+    unsafe { windows_sys::Win32::System::Console::SetConsoleCtrlHandler(Some(handle), 1) };
 }

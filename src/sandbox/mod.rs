@@ -4,12 +4,15 @@
 
 #![allow(unsafe_code)]
 
+mod checkup;
 mod frames;
 mod interrupt;
 mod launch;
+mod probe;
 mod programs;
 mod scratch;
 mod signals;
+mod step;
 
 #[cfg_attr(unix, path = "folder/unix.rs")]
 #[cfg_attr(not(unix), path = "folder/windows.rs")]
@@ -19,6 +22,9 @@ cfg_select! {
     all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")) => {
         mod linux;
         use linux as host;
+        // Run here too, since its own systems are only type-checked.
+        #[cfg(test)]
+        mod portable;
     }
     _ => {
         mod portable;
@@ -28,13 +34,17 @@ cfg_select! {
 
 use std::io;
 use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub use checkup::{Checkup, check_up};
 pub use host::Process;
 pub use interrupt::clean_up_on_interrupt;
-pub use launch::{End, Launch, Limits, Step};
+pub use launch::Launch;
+pub use probe::probe_if_asked;
 pub use programs::find_program;
 pub use scratch::Scratch;
 pub use signals::describe_signal;
+pub use step::{End, Limits, Step};
 
 /// Starts processes, confined as well as this host allows. Made once per command.
 pub struct Sandbox {
@@ -70,4 +80,9 @@ impl Sandbox {
             io::Error::new(error.kind(), format!("cannot start {}: {error}", launch.program.display()))
         })
     }
+}
+
+/// A panic on another thread must not stop the clean-up.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

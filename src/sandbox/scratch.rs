@@ -1,19 +1,15 @@
 //! The one folder that a process may write to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use super::folder;
-use super::interrupt::{self, Kind, Pending};
+use super::interrupt::{self, Pending};
+use super::{folder, lock};
 
 /// Every live scratch folder, with a small number that no other live one has.
 static FOLDERS: Mutex<BTreeMap<PathBuf, u32>> = Mutex::new(BTreeMap::new());
-
-fn folders() -> MutexGuard<'static, BTreeMap<PathBuf, u32>> {
-    FOLDERS.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// Removed, whatever it holds, once it and every process that works in it are dropped.
 pub struct Scratch(Arc<Folder>);
@@ -25,18 +21,15 @@ struct Folder {
 
 impl Scratch {
     pub(super) fn new() -> io::Result<Self> {
-        interrupt::halt_if_interrupted();
         let parent = std::env::temp_dir();
-        let path = folder::create_in(&parent).map_err(|error| {
+        let (path, pending) = Pending::folder(|| folder::create_in(&parent)).map_err(|error| {
             let advice = "set TMPDIR to a writable folder";
             let message = format!("cannot make a scratch folder in {} ({advice}): {error}", parent.display());
             io::Error::new(error.kind(), message)
         })?;
-        let doomed = path.clone();
-        let pending = Pending::new(Kind::Folder, move || folder::remove_all(&doomed));
-        let mut folders = folders();
-        let number = folders.values().max().map_or(0, |last| last + 1);
-        let number = (0..number).find(|free| !folders.values().any(|taken| taken == free)).unwrap_or(number);
+        let mut folders = lock(&FOLDERS);
+        let taken = BTreeSet::from_iter(folders.values().copied());
+        let number = (0..).find(|number| !taken.contains(number)).unwrap_or_default();
         folders.insert(path.clone(), number);
         Ok(Self(Arc::new(Folder { path, _pending: pending })))
     }
@@ -72,9 +65,9 @@ impl Scratch {
     }
 
     /// The path and number of the live scratch folder that holds `path`.
-    #[cfg(target_os = "linux")]
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only confinement needs it"))]
     pub(super) fn holding(path: &Path) -> Option<(&Path, u32)> {
-        let folders = folders();
+        let folders = lock(&FOLDERS);
         path.ancestors().find_map(|folder| Some((folder, *folders.get(folder)?)))
     }
 }
@@ -82,7 +75,7 @@ impl Scratch {
 impl Drop for Folder {
     fn drop(&mut self) {
         folder::remove_all(&self.path);
-        folders().remove(&self.path);
+        lock(&FOLDERS).remove(&self.path);
     }
 }
 

@@ -32,7 +32,8 @@ impl Usage {
     pub fn room_left(self, scratch: &Path, processes: &[i32]) -> Option<u64> {
         let most_entries = self.entries + MOST_ENTRIES;
         let now = Self::up_to(scratch, most_entries);
-        let room = (self.bytes + MOST_SCRATCH_BYTES).saturating_sub(now.bytes + nameless_bytes(processes));
+        let room =
+            (self.bytes + MOST_SCRATCH_BYTES).saturating_sub(now.bytes + nameless_bytes(scratch, processes));
         (room > 0 && now.entries <= most_entries && (self.too_deep || !now.too_deep)).then_some(room)
     }
 
@@ -73,13 +74,18 @@ fn open_by_force<Name: rustix::path::Arg>(parent: BorrowedFd, name: Name) -> Opt
     })
 }
 
-/// The size of the files that are deleted but still open. Descriptor 0 is the grader's doing.
-fn nameless_bytes(processes: &[i32]) -> u64 {
-    let descriptors =
-        processes.iter().flat_map(|pid| fs::read_dir(format!("/proc/{pid}/fd"))).flatten().flatten();
-    let files =
-        descriptors.filter(|entry| entry.file_name() != "0").flat_map(|entry| fs::metadata(entry.path()));
-    let nameless = files.filter(|file| file.is_file() && file.nlink() == 0);
-    let sizes: HashMap<_, _> = nameless.map(|file| (file.ino(), file.blocks() * BLOCK)).collect();
+/// The size of the files that are deleted but still open.
+fn nameless_bytes(scratch: &Path, processes: &[i32]) -> u64 {
+    let descriptors = processes.iter().flat_map(|pid| fs::read_dir(format!("/proc/{pid}/fd"))).flatten();
+    let mut sizes = HashMap::new();
+    for descriptor in descriptors.flatten().map(|entry| entry.path()) {
+        if let Ok(file) = fs::metadata(&descriptor)
+            && file.is_file()
+            && file.nlink() == 0
+            && fs::metadata(scratch).is_ok_and(|scratch| scratch.dev() == file.dev())
+        {
+            sizes.insert(file.ino(), file.blocks() * BLOCK);
+        }
+    }
     sizes.values().sum()
 }

@@ -114,6 +114,8 @@ fn drop_capabilities() -> Outcome<()> {
     let (header, none) = ([VERSION_3, 0], [0_u32; 6]);
     // SAFETY: the arrays have the layout of the header and the two sets that `capset` reads.
     unsafe {
+        // Else the kernel sees root trying to regain them, and turns random addresses back on.
+        let _ = call!(SYS_prctl, libc::PR_SET_SECUREBITS, libc::SECBIT_NOROOT);
         call!(SYS_prctl, libc::PR_SET_NO_NEW_PRIVS, 1)?;
         call!(SYS_capset, header.as_ptr(), none.as_ptr()).map(drop)
     }

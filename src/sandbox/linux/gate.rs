@@ -2,39 +2,59 @@
 //!
 //! `RLIMIT_NPROC` cannot do the first: it does not bind root, and it counts all of a user's processes.
 //! Only numbers in registers decide an answer, so the process cannot change its question afterwards.
+//! An exit is asked about too, so that the meter gets a last look.
 
 use std::mem::zeroed;
 use std::os::fd::{AsRawFd, OwnedFd};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::meter::Meter;
 use super::raw::call;
 use super::{MOST_PROCESSES, MOST_THREADS, procfs, syscalls};
+
+const LONGEST_HOLD: Duration = Duration::from_millis(250);
 
 pub struct Gate {
     pub listener: OwnedFd,
     /// At least as many as are alive. They are counted afresh on reaching a bound.
     processes: usize,
     threads: usize,
+    held: Vec<HeldExit>,
+}
+
+/// A handled signal makes a call that waits here fail, and `sh` gives up on a pipeline if that
+/// call is a `fork`. So the exit of a child waits until a parent that handles SIGCHLD is at rest.
+struct HeldExit {
+    question: u64,
+    parent: i32,
+    since: Instant,
 }
 
 impl Gate {
     pub fn new(listener: OwnedFd) -> Self {
-        Self { listener, processes: 1, threads: 1 }
+        Self { listener, processes: 1, threads: 1, held: Vec::new() }
     }
 
-    /// Call only when the listener is readable. A question vanishes if a signal interrupts the asker.
+    /// Call only when the listener is readable.
     pub fn answer(&mut self, meter: &mut Meter) {
-        let listener = self.listener.as_raw_fd();
         // SAFETY: the kernel wants this plain C structure zeroed.
         let mut question: libc::seccomp_notif = unsafe { zeroed() };
+        let request = libc::SECCOMP_IOCTL_NOTIF_RECV;
         // SAFETY: the pointer is to what this request writes.
-        if unsafe { call!(SYS_ioctl, listener, libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut question) }.is_err() {
+        if unsafe { call!(SYS_ioctl, self.listener.as_raw_fd(), request, &raw mut question) }.is_err() {
             return;
         }
         let first = question.data.args[0] as i32;
         let refusal = match libc::c_long::from(question.data.nr) {
             libc::SYS_exit_group => {
-                meter.note_exit(question.pid as i32);
+                let status = procfs::status(question.pid as i32);
+                meter.note_exit(&status);
+                if status.process != meter.group() && procfs::handles(status.parent, libc::SIGCHLD) {
+                    let (parent, since) = (status.parent, Instant::now());
+                    return self.held.push(HeldExit { question: question.id, parent, since });
+                }
                 None
             }
             call if syscalls::SIGNALLING.contains(&call) => {
@@ -45,11 +65,20 @@ impl Gate {
                 (!self.admit(process, meter)).then_some(libc::EAGAIN)
             }
         };
-        let flags = if refusal.is_none() { libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32 } else { 0 };
-        let answer =
-            libc::seccomp_notif_resp { id: question.id, val: 0, error: -refusal.unwrap_or(0), flags };
-        // SAFETY: the pointer is to what this request reads.
-        let _ = unsafe { call!(SYS_ioctl, listener, libc::SECCOMP_IOCTL_NOTIF_SEND, &raw const answer) };
+        respond(&self.listener, question.id, refusal);
+    }
+
+    /// Lets the held exits go on where they can, and says whether any is left.
+    pub fn release_exits(&mut self) -> bool {
+        let listener = &self.listener;
+        // In this order: a parent that sleeps may be waiting here.
+        let at_rest = |parent| !procfs::is_runnable(parent) && !has_question(listener);
+        for exit in
+            self.held.extract_if(.., |exit| at_rest(exit.parent) || exit.since.elapsed() > LONGEST_HOLD)
+        {
+            respond(listener, exit.question, None);
+        }
+        !self.held.is_empty()
     }
 
     fn admit(&mut self, process: bool, meter: &mut Meter) -> bool {
@@ -67,6 +96,19 @@ impl Gate {
         meter.may_have_children |= process;
         true
     }
+}
+
+fn has_question(listener: &OwnedFd) -> bool {
+    poll(&mut [PollFd::new(listener, PollFlags::IN)], Some(&Timespec::default())) == Ok(1)
+}
+
+/// Fails only if the asker has been interrupted or killed, and then no answer is needed.
+fn respond(listener: &OwnedFd, id: u64, refusal: Option<i32>) {
+    let flags = if refusal.is_none() { libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32 } else { 0 };
+    let answer = libc::seccomp_notif_resp { id, val: 0, error: -refusal.unwrap_or(0), flags };
+    // SAFETY: the pointer is to what this request reads.
+    let _ =
+        unsafe { call!(SYS_ioctl, listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw const answer) };
 }
 
 /// Zero means the sender's own group, and a negative number the group of that id.

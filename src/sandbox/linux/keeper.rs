@@ -108,8 +108,9 @@ fn mount(scratch: &CStr, namespaces: &Namespaces) -> Outcome<()> {
         unsafe { call!(SYS_mount_setattr, libc::AT_FDCWD, path.as_ptr(), flags, attributes.as_ptr(), 32) }
     };
     // SAFETY: both paths end in NUL.
-    let bind =
-        |onto: &CStr| unsafe { call!(SYS_mount, scratch.as_ptr(), onto.as_ptr(), 0, libc::MS_BIND, 0) };
+    let bind = |onto: &CStr| unsafe {
+        call!(SYS_mount, scratch.as_ptr(), onto.as_ptr(), 0, libc::MS_BIND | libc::MS_REC, 0)
+    };
     change(c"/", libc::AT_RECURSIVE, [READ_ONLY, 0, libc::MS_PRIVATE, 0])?;
     bind(scratch)?;
     change(scratch, 0, [0, READ_ONLY, 0, 0])?;

@@ -126,11 +126,10 @@ impl Meter {
         members
     }
 
-    /// Takes the last readings of the process of a thread that is about to exit.
-    pub fn note_exit(&mut self, thread: i32) {
-        let status = procfs::status(thread);
+    /// Takes the last readings of a process that is about to exit.
+    pub fn note_exit(&mut self, status: &Status) {
         self.own_cpu.extend(procfs::cpu(status.process).map(|cpu| (status.process, cpu)));
-        if self.peak(&status) > self.memory_limit {
+        if self.peak(status) > self.memory_limit {
             self.breach.get_or_insert(End::MemoryLimit);
         }
     }

@@ -31,6 +31,8 @@ use std::ffi::CString;
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
 use filter::{Filter, Gaps};
 use plan::Namespaces;
 pub use process::Process;
@@ -41,7 +43,6 @@ const MOST_THREADS: usize = 256;
 /// On top of what the grader laid there.
 const MOST_SCRATCH_BYTES: u64 = 128 << 20;
 
-#[derive(Default)]
 pub struct Confinement {
     rules: Option<Rules>,
     namespaces: Option<Namespaces>,
@@ -51,7 +52,10 @@ pub struct Confinement {
 
 impl Confinement {
     pub fn off() -> Self {
-        Self::default()
+        // Each process takes about ten descriptors, and every job of a refereed game runs many.
+        let most = getrlimit(Resource::Nofile).maximum;
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: most, maximum: most });
+        Self { rules: None, namespaces: None, separate_user: false, filter: None }
     }
 
     pub fn best(protected: &[PathBuf]) -> Result<Self, String> {

@@ -10,7 +10,7 @@ use rustix::fs::{MemfdFlags, OFlags, fcntl_setfl, memfd_create};
 use rustix::io::Errno;
 use rustix::pipe::{PipeFlags, pipe_with};
 
-use crate::sandbox::launch::Printed;
+use crate::sandbox::step::Printed;
 use crate::sandbox::{Launch, frames};
 
 const CHUNK: usize = 64 << 10;

@@ -10,16 +10,10 @@ use super::gate::Gate;
 use super::meter::Meter;
 use super::pipes::Pipes;
 use super::spawn::Keeper;
-use super::watchdog::{self, lock};
-use super::{disk, procfs};
-use crate::sandbox::launch::Printed;
-use crate::sandbox::{End, Limits, Scratch, Step, frames, interrupt};
+use super::{disk, procfs, watchdog};
+use crate::sandbox::step::{Clock, Printed};
+use crate::sandbox::{End, Limits, Scratch, Step, frames, interrupt, lock};
 
-const LOOK_EVERY: Duration = Duration::from_millis(20);
-/// Of a longer gap between looks only this counts as idle: the grader may be what it waited for.
-const LONGEST_IDLE_GAP: Duration = Duration::from_millis(100);
-/// A process that closes the channel is usually about to exit, and its status says more.
-const GRACE_AFTER_CLOSING: Duration = Duration::from_millis(500);
 /// A step that follows within this time starts from the last one's reading of the CPU time.
 const BRIEF_PAUSE: Duration = Duration::from_millis(1);
 
@@ -35,13 +29,6 @@ pub struct Process {
     /// How it ended. Any later step ends the same way.
     end: Option<End>,
     _scratch: Scratch,
-}
-
-/// The two wall clocks of one step.
-struct Clock {
-    started: Instant,
-    looked: Instant,
-    idle: Duration,
 }
 
 impl Process {
@@ -107,7 +94,7 @@ impl Process {
             None => self.after_death(wants_reply, meter, &mut printed)?,
         };
         let cpu = meter.cpu().saturating_sub(cpu_before);
-        let end = passed_limit(meter, cpu, &printed, limits).unwrap_or(end);
+        let end = meter.breach.clone().or(printed.passed_limit(cpu, limits)).unwrap_or(end);
         if !matches!(end, End::Reply(_)) {
             self.keeper.lifeline.cut();
             (0..2).try_for_each(|stream| self.pipes.collect(stream, &mut printed))?;
@@ -127,44 +114,33 @@ impl Process {
         meter: &mut Meter,
         printed: &mut Printed,
     ) -> io::Result<Option<End>> {
-        let now = Instant::now();
-        let mut clock = Clock { started: now, looked: now, idle: Duration::ZERO };
+        let mut clock = Clock::start();
         loop {
             if !wants_reply {
                 self.pipes.received.clear();
             }
-            let cpu = meter.cpu().saturating_sub(cpu_before);
-            let end = passed_limit(meter, cpu, printed, limits)
-                .or_else(|| frames::take_reply(&mut self.pipes.received));
+            let end = (meter.breach.clone())
+                .or(printed.passed_limit(meter.cpu().saturating_sub(cpu_before), limits))
+                .or_else(|| frames::take_reply(&mut self.pipes.received))
+                .or(clock.run_out(limits, wants_reply && self.pipes.replies.is_none()));
             if end.is_some() {
                 return Ok(end);
             }
-            if wants_reply && self.pipes.replies.is_none() && clock.idle > GRACE_AFTER_CLOSING {
-                return Ok(Some(End::BadReply));
-            }
-            if clock.idle > limits.idle() || clock.looked - clock.started > limits.elapsed() {
-                return Ok(Some(End::WallLimit));
-            }
-            if !self.serve(LOOK_EVERY.saturating_sub(clock.looked.elapsed()), meter, printed)? {
+            let holding = self.gate.as_mut().is_some_and(Gate::release_exits);
+            if !self.serve(if holding { Duration::ZERO } else { clock.until_next_look() }, meter, printed)? {
                 return Ok(None);
             }
-            if clock.looked.elapsed() >= LOOK_EVERY {
-                self.look(&mut clock, meter);
+            if clock.until_next_look().is_zero() {
+                // Not at the start, since most processes never live this long.
+                if !std::mem::replace(&mut self.expendable, true) {
+                    procfs::make_expendable(meter.group());
+                }
+                clock.note_look(meter.look().into_iter().any(procfs::is_runnable));
             }
         }
     }
 
-    fn look(&mut self, clock: &mut Clock, meter: &mut Meter) {
-        if !std::mem::replace(&mut self.expendable, true) {
-            procfs::make_expendable(meter.group());
-        }
-        if !meter.look().into_iter().any(procfs::is_runnable) {
-            clock.idle += clock.looked.elapsed().min(LONGEST_IDLE_GAP);
-        }
-        clock.looked = Instant::now();
-    }
-
-    /// Waits for something to do and does it. Says whether the tree is still alive.
+    /// Waits for something to do, up to a millisecond past `patience`, and does it. Says whether the tree is still alive.
     fn serve(&mut self, patience: Duration, meter: &mut Meter, printed: &mut Printed) -> io::Result<bool> {
         let watch = |fd: Option<&OwnedFd>, events| libc::pollfd {
             fd: fd.map_or(-1, AsRawFd::as_raw_fd),
@@ -237,9 +213,4 @@ impl Process {
             signal => End::Signalled(signal),
         })
     }
-}
-
-fn passed_limit(meter: &Meter, cpu: Duration, printed: &Printed, limits: &Limits) -> Option<End> {
-    let output = printed.overflowed.then_some(End::OutputLimit);
-    meter.breach.clone().or(output).or((cpu > limits.cpu).then_some(End::CpuLimit))
 }

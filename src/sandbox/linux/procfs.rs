@@ -19,6 +19,10 @@ pub fn group_of(pid: i32) -> Option<i32> {
 /// The CPU time of all the threads that a process has had. One system call.
 pub fn cpu(pid: i32) -> Option<Duration> {
     const SCHEDULER_CLOCK: i32 = 2;
+    // Zero would name the grader. It is what `status` gives for a process that has gone.
+    if pid == 0 {
+        return None;
+    }
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
     // SAFETY: the pointer is to a live `timespec`.
     unsafe { call!(SYS_clock_gettime, !pid << 3 | SCHEDULER_CLOCK, &raw mut time) }.ok()?;
@@ -41,6 +45,7 @@ pub fn reaped_cpu(pid: i32) -> Duration {
 pub struct Status {
     /// The process that this thread belongs to.
     pub process: i32,
+    pub parent: i32,
     pub threads: usize,
     pub resident: u64,
     pub peak: u64,
@@ -56,6 +61,7 @@ pub fn status(pid: i32) -> Status {
     let number = |name| field(&text, name).unwrap_or(0);
     Status {
         process: number("Tgid") as i32,
+        parent: number("PPid") as i32,
         threads: number("Threads") as usize,
         resident: (number("VmRSS") + number("VmSwap")) << 10,
         peak: number("VmHWM") << 10,
@@ -79,6 +85,12 @@ pub fn share_memory(one: i32, other: i32) -> bool {
 pub fn is_runnable(pid: i32) -> bool {
     threads(pid)
         .any(|thread| after_name(&read(&format!("/proc/{pid}/task/{thread}/stat"))).next() == Some("R"))
+}
+
+pub fn handles(pid: i32, signal: i32) -> bool {
+    let caught =
+        after_name(&read(&format!("/proc/{pid}/stat"))).nth(31).and_then(|set| set.parse::<u64>().ok());
+    caught.is_some_and(|set| set >> (signal - 1) & 1 == 1)
 }
 
 pub fn forget_peak(pid: i32) {

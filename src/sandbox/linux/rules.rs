@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::{env, io};
 
 use landlock::{
@@ -15,7 +15,7 @@ use rustix::io::Errno;
 
 use super::raw::call;
 use super::readable::{self, Grant};
-use crate::sandbox::{Launch, Scratch};
+use crate::sandbox::{Launch, Scratch, lock};
 
 /// The newest version whose rights this was written for.
 const NEWEST: i32 = 6;
@@ -67,7 +67,7 @@ impl Rules {
     }
 
     fn grants(&self, toolchain: Vec<PathBuf>) -> Arc<BTreeSet<Grant>> {
-        let mut known = self.grants.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock(&self.grants);
         let grants = known
             .entry(toolchain)
             .or_insert_with_key(|paths| readable::grants(paths, &self.protected).into());

@@ -20,7 +20,7 @@ use super::pipes::Pipes;
 use super::plan::{LIFELINE, Plan, RULESET, Report};
 use super::raw::{block_signals, call};
 use super::{Confinement, Process, disk, keeper, user};
-use crate::sandbox::interrupt::{Kind, Pending};
+use crate::sandbox::interrupt::Pending;
 use crate::sandbox::{Launch, Scratch, folder};
 
 const PATH: &str = "/usr/local/bin:/usr/bin:/bin";
@@ -141,7 +141,7 @@ impl Keeper {
         let (near, far) = UnixStream::pair()?;
         let (lifeline, report) = (Arc::new(Lifeline(near)), Arc::new(Report::default()));
         let doomed = Arc::clone(&lifeline);
-        let pending = Pending::new(Kind::Process, move || doomed.cut());
+        let pending = Pending::process(move || doomed.cut());
         let mut stacks = Vec::<u128>::with_capacity(2 * STACK_BYTES / size_of::<u128>());
         plan.program_stack = stacks.as_mut_ptr().cast::<u8>().wrapping_add(STACK_BYTES);
         plan.descriptors[LIFELINE as usize] = Some(far.as_raw_fd());

@@ -2,7 +2,7 @@
 
 use std::fs::{self, Permissions};
 use std::io;
-use std::os::unix::fs::{PermissionsExt, lchown};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, lchown};
 use std::path::{Path, PathBuf};
 
 use rustix::fs::{Access, access};
@@ -50,27 +50,27 @@ fn within_reach(path: &Path) -> bool {
 
 /// Gives the scratch folder to its user, who joins the groups of the scratch folders that it may read.
 pub fn prepare(launch: &Launch) -> io::Result<User> {
-    let mut groups = Vec::new();
-    for (folder, number) in launch.readable.iter().filter_map(|path| Scratch::holding(path)) {
-        hand_over(folder, id(number))?;
-        groups.push(id(number));
-    }
+    let readable = launch.readable.iter().filter_map(|path| Scratch::holding(path));
+    let groups =
+        readable.map(|(folder, number)| hand_over(folder, number, 0o750)).collect::<io::Result<_>>()?;
     let own = Scratch::holding(launch.scratch.path()).map_or(0, |(_, number)| number);
-    hand_over(launch.scratch.path(), id(own))?;
-    Ok(User { id: id(own), groups })
+    Ok(User { id: hand_over(launch.scratch.path(), own, 0o770)?, groups })
 }
 
-fn hand_over(folder: &Path, id: u32) -> io::Result<()> {
+/// The folder itself stays root's and is shared by its group: an owner could swap it for a link.
+fn hand_over(folder: &Path, number: u32, mode: u32) -> io::Result<u32> {
+    let id = id(number);
     // Once only: from then on a process may be swapping what is in it for links.
-    if std::os::unix::fs::MetadataExt::uid(&fs::metadata(folder)?) == id {
-        return Ok(());
-    }
-    for entry in walkdir::WalkDir::new(folder).contents_first(true) {
-        let entry = entry.map_err(io::Error::other)?;
-        if !entry.file_type().is_symlink() {
-            fs::set_permissions(entry.path(), Permissions::from_mode(0o750))?;
+    if fs::metadata(folder)?.gid() != id {
+        for entry in walkdir::WalkDir::new(folder).min_depth(1) {
+            let entry = entry.map_err(io::Error::other)?;
+            if !entry.file_type().is_symlink() {
+                fs::set_permissions(entry.path(), Permissions::from_mode(0o750))?;
+            }
+            lchown(entry.path(), Some(id), Some(id))?;
         }
-        lchown(entry.path(), Some(id), Some(id))?;
+        lchown(folder, None, Some(id))?;
     }
-    Ok(())
+    fs::set_permissions(folder, Permissions::from_mode(mode))?;
+    Ok(id)
 }

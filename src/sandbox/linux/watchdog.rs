@@ -1,21 +1,18 @@
 //! Watches the processes that are between two steps, where a background thread could eat the machine.
 
-use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Once, Weak};
 use std::thread;
 use std::time::Duration;
 
 use super::meter::Meter;
 use super::spawn::Lifeline;
+use crate::sandbox::lock;
 
 const ROUND: Duration = Duration::from_millis(100);
 
 type Watched = (Weak<Mutex<Meter>>, Weak<Lifeline>);
 
 static WATCHED: Mutex<Vec<Watched>> = Mutex::new(Vec::new());
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// Watches for as long as the meter lasts. A step holds its lock, and does its own watching.
 pub fn watch(meter: &Arc<Mutex<Meter>>, lifeline: &Arc<Lifeline>) {

@@ -1,5 +1,6 @@
 //! Runs small Python programs under each kind of confinement. `tests/cli` tries the guarantees end to end.
 
+mod guards;
 mod steps;
 
 use std::io::Write;
@@ -42,12 +43,13 @@ fn confinements(protected: &[PathBuf]) -> Vec<Confinement> {
     found
 }
 
-/// Gives `test` a waiting harness under each kind of confinement, and under none.
+/// Those, and none at all.
+fn every_confinement() -> impl Iterator<Item = Confinement> {
+    confinements(&[]).into_iter().chain(Path::new(PYTHON).exists().then(Confinement::off))
+}
+
 fn each_harness(test: impl Fn(Harness)) {
-    let off = Path::new(PYTHON).exists().then(Confinement::off);
-    for confinement in confinements(&[]).into_iter().chain(off) {
-        test(Harness::start(&confinement, &[]));
-    }
+    every_confinement().for_each(|confinement| test(Harness::start(&confinement, &[])));
 }
 
 struct Harness {

@@ -1,0 +1,217 @@
+//! Unconfined processes with limits, for the systems that have no sandbox: enough for `check`.
+//!
+//! Input and output go through files. So nothing blocks, and whatever was printed before a reply
+//! can be read after it.
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
+#[cfg(all(test, unix))]
+mod tests;
+
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::path::PathBuf;
+use std::process::{Child, Command};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
+use std::thread;
+use std::time::Duration;
+
+use tempfile::NamedTempFile;
+
+use super::interrupt::{self, Pending};
+use super::step::{Clock, Printed};
+use super::{End, Launch, Limits, Scratch, Step, frames};
+use system::{Channel, Tree};
+
+/// How soon the end of a process is noticed.
+const PATIENCE: Duration = Duration::from_millis(2);
+/// How long a dead process's last reply may take to come through.
+const LAST_WORDS: Duration = Duration::from_millis(500);
+
+pub struct Confinement;
+
+impl Confinement {
+    pub fn best(_protected: &[PathBuf]) -> Result<Self, String> {
+        Err("the sandbox needs Linux on x86-64 or ARM64".to_owned())
+    }
+
+    pub fn off() -> Self {
+        Self
+    }
+
+    pub fn name(&self) -> &'static str {
+        "off"
+    }
+
+    pub fn spawn(&self, launch: &Launch) -> io::Result<Process> {
+        // Every file is readable already.
+        let _ = launch.readable;
+        let ((mut stdin, stdin_reader), (stdout, stdout_reader), (stderr, stderr_reader)) =
+            (file()?, file()?, file()?);
+        stdin.write_all(launch.stdin)?;
+        let mut command = Command::new(launch.program);
+        command.args(launch.args).current_dir(launch.scratch.path()).env_clear();
+        command.stdin(stdin_reader.try_clone()?).stdout(stdout).stderr(stderr);
+        system::prepare(&mut command, launch.scratch.path());
+
+        let (requests, unsent) = mpsc::channel();
+        let (received, replies) = mpsc::sync_channel(0);
+        let channel = launch.channel.then(|| Channel::open(&mut command, unsent, received)).transpose()?;
+        let names = channel.as_ref().map(Channel::names).unwrap_or_default();
+        command.envs(launch.environment(&std::env::var_os("PATH").unwrap_or_default(), names));
+        let (child, tree) = Tree::spawn(command)?;
+        let tree = Arc::new(tree);
+        let doomed = Arc::clone(&tree);
+        Ok(Process {
+            child,
+            tree,
+            stdin: [stdin, stdin_reader],
+            outputs: [stdout_reader, stderr_reader],
+            requests: Some(requests),
+            replies,
+            cpu: Duration::ZERO,
+            end: None,
+            _channel: channel,
+            pending: Some(Pending::process(move || doomed.kill())),
+            _scratch: launch.scratch.share(),
+        })
+    }
+}
+
+/// A nameless file, open for writing and for reading, each with a position of its own.
+fn file() -> io::Result<(File, File)> {
+    let named = NamedTempFile::new()?;
+    let reader = File::open(named.path())?;
+    Ok((named.into_file(), reader))
+}
+
+/// Runs on a thread of its own, until the requests end.
+fn write_requests(mut pipe: impl Write, requests: Receiver<Vec<u8>>) {
+    let _ = requests.iter().try_for_each(|frame| pipe.write_all(&frame));
+}
+
+/// Runs on a thread of its own, until the pipe closes or nobody listens.
+fn read_replies(mut pipe: impl Read, replies: SyncSender<End>) {
+    let (mut bytes, mut chunk) = (Vec::new(), vec![0; 64 << 10]);
+    while let Ok(count @ 1..) = pipe.read(&mut chunk) {
+        bytes.extend_from_slice(&chunk[..count]);
+        while let Some(reply) = frames::take_reply(&mut bytes) {
+            if replies.send(reply).is_err() {
+                return;
+            }
+        }
+    }
+}
+
+/// The same interface as on Linux, where it is documented.
+pub struct Process {
+    child: Child,
+    tree: Arc<Tree>,
+    /// The writer, and a reader that shares its position with the process.
+    stdin: [File; 2],
+    outputs: [File; 2],
+    requests: Option<Sender<Vec<u8>>>,
+    replies: Receiver<End>,
+    /// The tree's CPU time at the end of the last step.
+    cpu: Duration,
+    end: Option<End>,
+    _channel: Option<Channel>,
+    /// Gone once the tree is dead.
+    pending: Option<Pending>,
+    _scratch: Scratch,
+}
+
+impl Process {
+    pub fn exchange(&mut self, request: Option<&[u8]>, limits: &Limits) -> io::Result<Step> {
+        if let (Some(request), Some(requests)) = (request, &self.requests) {
+            let mut frame = Vec::new();
+            frames::append(&mut frame, request)?;
+            // If nothing reads it, the step will tell why.
+            let _ = requests.send(frame);
+        }
+        self.step(true, limits)
+    }
+
+    pub fn wait(&mut self, limits: &Limits) -> io::Result<Step> {
+        self.requests = None;
+        self.step(false, limits)
+    }
+
+    pub fn set_stdin(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let [writer, reader] = &mut self.stdin;
+        writer.rewind()?;
+        writer.write_all(bytes)?;
+        writer.set_len(bytes.len() as u64)?;
+        reader.rewind()
+    }
+
+    pub fn resident_bytes(&self) -> u64 {
+        if self.end.is_some() { 0 } else { self.tree.usage().1 }
+    }
+
+    fn step(&mut self, wants_reply: bool, limits: &Limits) -> io::Result<Step> {
+        let mut printed = Printed::new(limits);
+        if let Some(end) = &self.end {
+            return Ok(printed.into_step(end.clone(), Duration::ZERO));
+        }
+        let before = self.cpu;
+        let (mut clock, mut cpu, mut cpu_at_look) = (Clock::start(), Duration::ZERO, Duration::ZERO);
+        let end = loop {
+            let received = self.replies.recv_timeout(PATIENCE);
+            let closed = received == Err(RecvTimeoutError::Disconnected);
+            if closed {
+                thread::sleep(PATIENCE);
+            }
+            let (total, resident) = self.tree.usage();
+            cpu = cpu.max(total.saturating_sub(before));
+            let end = match received.ok().filter(|_| wants_reply) {
+                None => self.death(wants_reply)?,
+                reply => reply,
+            };
+            for (stream, file) in self.outputs.iter().enumerate() {
+                let mut bytes = Vec::new();
+                file.take((limits.output_bytes as u64).saturating_add(1)).read_to_end(&mut bytes)?;
+                printed.add(stream, &bytes);
+            }
+            if clock.until_next_look().is_zero() {
+                clock.note_look(cpu - cpu_at_look > PATIENCE / 4);
+                cpu_at_look = cpu;
+            }
+            let memory = (resident > limits.memory_bytes).then_some(End::MemoryLimit);
+            let wall = clock.run_out(limits, wants_reply && closed);
+            if let Some(end) = memory.or(printed.passed_limit(cpu, limits)).or(end).or(wall) {
+                break end;
+            }
+        };
+        self.cpu += cpu;
+        if !matches!(end, End::Reply(_)) {
+            self.kill();
+            interrupt::halt_if_interrupted();
+            self.end = Some(end.clone());
+        }
+        Ok(printed.into_step(end, cpu))
+    }
+
+    /// How the process ended, if it has. A reply that it sent first still counts.
+    fn death(&mut self, wants_reply: bool) -> io::Result<Option<End>> {
+        let Some(status) = self.child.try_wait()? else { return Ok(None) };
+        self.kill();
+        let reply = wants_reply.then(|| self.replies.recv_timeout(LAST_WORDS).ok()).flatten();
+        Ok(Some(reply.unwrap_or_else(|| system::end_of(status))))
+    }
+
+    fn kill(&mut self) {
+        if let Some(_pending) = self.pending.take() {
+            self.tree.kill();
+            let _ = self.child.wait();
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}

@@ -1,0 +1,162 @@
+//! A job object and two named pipes: Windows.
+
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::mem::zeroed;
+use std::os::windows::ffi::OsStrExt;
+use std::os::windows::io::{AsHandle, AsRawHandle, FromRawHandle, OwnedHandle};
+use std::os::windows::process::CommandExt;
+use std::path::Path;
+use std::process::{self, Child, Command, ExitStatus};
+use std::ptr::{null, null_mut};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{Receiver, SyncSender};
+use std::time::Duration;
+use std::{env, io, thread};
+
+use windows_sys::Win32::Foundation::{HANDLE, INVALID_HANDLE_VALUE};
+use windows_sys::Win32::Storage::FileSystem::{FILE_FLAG_FIRST_PIPE_INSTANCE, PIPE_ACCESS_DUPLEX};
+use windows_sys::Win32::System::JobObjects as jobs;
+use windows_sys::Win32::System::Pipes::{ConnectNamedPipe, CreateNamedPipeW, PIPE_REJECT_REMOTE_CLIENTS};
+use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
+use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
+
+use super::{End, read_replies, write_requests};
+
+/// Without these, programs fail to start or compilers to find their libraries.
+const INHERITED: &[&str] = &[
+    "SystemRoot",
+    "SystemDrive",
+    "ComSpec",
+    "PATHEXT",
+    "ProgramData",
+    "ProgramFiles",
+    "ProgramFiles(x86)",
+    "INCLUDE",
+    "LIB",
+];
+
+pub fn prepare(command: &mut Command, scratch: &Path) {
+    command.envs(INHERITED.iter().filter_map(|name| Some((name, env::var_os(name)?))));
+    command.envs(["TEMP", "TMP", "USERPROFILE"].map(|name| (name, scratch)));
+    // Ctrl-C is for the grader, which then ends the job.
+    command.creation_flags(CREATE_NEW_PROCESS_GROUP);
+}
+
+/// # Safety
+/// `handle` must come straight from the call that made it.
+unsafe fn own(handle: HANDLE) -> io::Result<OwnedHandle> {
+    if handle.is_null() || handle == INVALID_HANDLE_VALUE {
+        return Err(io::Error::last_os_error());
+    }
+    // SAFETY: it is open, and nothing else owns it.
+    Ok(unsafe { OwnedHandle::from_raw_handle(handle) })
+}
+
+/// The names of the two pipes.
+pub struct Channel([OsString; 2]);
+
+impl Channel {
+    pub fn open(_: &mut Command, requests: Receiver<Vec<u8>>, replies: SyncSender<End>) -> io::Result<Self> {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        let (process, count) = (process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
+        let channel = Self(
+            ["requests", "replies"].map(|way| format!(r"\\.\pipe\seesay-{process}-{count}-{way}").into()),
+        );
+        serve(&channel.0[0], |pipe| {
+            write_requests(&pipe, requests);
+            // Waits until all has been read, which closing would not.
+            let _ = pipe.sync_all();
+        })?;
+        serve(&channel.0[1], |pipe| read_replies(pipe, replies))?;
+        Ok(channel)
+    }
+
+    pub fn names(&self) -> [&OsStr; 2] {
+        [&self.0[0], &self.0[1]]
+    }
+}
+
+impl Drop for Channel {
+    /// Frees the threads that still wait for a process that never opened its pipes.
+    fn drop(&mut self) {
+        self.0.iter().for_each(|name| drop(File::open(name)));
+    }
+}
+
+fn serve(name: &OsStr, work: impl FnOnce(File) + Send + 'static) -> io::Result<()> {
+    const BUFFER: u32 = 64 << 10;
+    let name: Vec<_> = name.encode_wide().chain([0]).collect();
+    let (access, mode) = (PIPE_ACCESS_DUPLEX | FILE_FLAG_FIRST_PIPE_INSTANCE, PIPE_REJECT_REMOTE_CLIENTS);
+    // SAFETY: the name ends in NUL, and the handle is new.
+    let pipe = unsafe { own(CreateNamedPipeW(name.as_ptr(), access, mode, 1, BUFFER, BUFFER, 0, null())) }?;
+    thread::Builder::new().spawn(|| {
+        // SAFETY: the handle is open. The call also fails if the process came first, which is fine.
+        unsafe { ConnectNamedPipe(pipe.as_raw_handle(), null_mut()) };
+        work(pipe.into());
+    })?;
+    Ok(())
+}
+
+pub struct Tree {
+    /// Windows kills its processes when this closes, even if the grader is killed.
+    job: OwnedHandle,
+    first: OwnedHandle,
+}
+
+impl Tree {
+    pub fn spawn(mut command: Command) -> io::Result<(Child, Self)> {
+        // SAFETY: zero is valid for this plain C structure, which has the size given. The handle is new.
+        let job = unsafe {
+            let job = own(jobs::CreateJobObjectW(null(), null()))?;
+            let mut limits: jobs::JOBOBJECT_EXTENDED_LIMIT_INFORMATION = zeroed();
+            limits.BasicLimitInformation.LimitFlags =
+                jobs::JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | jobs::JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+            let (class, size) = (jobs::JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
+            jobs::SetInformationJobObject(job.as_raw_handle(), class, (&raw const limits).cast(), size);
+            job
+        };
+        let mut child = command.spawn()?;
+        let first = child.as_handle().try_clone_to_owned().inspect_err(|_| drop(child.kill()))?;
+        // SAFETY: both handles are open.
+        let joined =
+            unsafe { jobs::AssignProcessToJobObject(job.as_raw_handle(), first.as_raw_handle()) } != 0;
+        let error = io::Error::last_os_error();
+        if !joined && child.try_wait()?.is_none() {
+            child.kill()?;
+            return Err(error);
+        }
+        Ok((child, Self { job, first }))
+    }
+
+    pub fn kill(&self) {
+        // SAFETY: the handle is open.
+        unsafe { jobs::TerminateJobObject(self.job.as_raw_handle(), 1) };
+    }
+
+    /// The CPU time of the whole job, and the resident bytes of its first process.
+    pub fn usage(&self) -> (Duration, u64) {
+        // SAFETY: zero is valid for these plain C structures, and each has the size given.
+        unsafe {
+            let mut times: jobs::JOBOBJECT_BASIC_ACCOUNTING_INFORMATION = zeroed();
+            let (class, size) = (jobs::JobObjectBasicAccountingInformation, size_of_val(&times) as u32);
+            jobs::QueryInformationJobObject(
+                self.job.as_raw_handle(),
+                class,
+                (&raw mut times).cast(),
+                size,
+                null_mut(),
+            );
+            let mut memory: PROCESS_MEMORY_COUNTERS = zeroed();
+            K32GetProcessMemoryInfo(self.first.as_raw_handle(), &raw mut memory, size_of_val(&memory) as u32);
+            let ticks = (times.TotalUserTime + times.TotalKernelTime) as u64;
+            (Duration::from_nanos(ticks * 100), memory.WorkingSetSize as u64)
+        }
+    }
+}
+
+/// A crash leaves a status whose top four bits are these.
+pub fn end_of(status: ExitStatus) -> End {
+    let code = status.code().unwrap_or(0);
+    if code as u32 >> 28 == 0xC { End::Signalled(code) } else { End::Exited(code) }
+}

@@ -1,0 +1,111 @@
+//! One step of a process: what it may use, and how it can end.
+
+use std::time::{Duration, Instant};
+
+/// How often a running step is measured.
+const LOOK_EVERY: Duration = Duration::from_millis(20);
+/// Of a longer gap between looks only this counts as idle: the grader may be what it waited for.
+const LONGEST_IDLE_GAP: Duration = Duration::from_millis(100);
+/// A process that closes the channel is usually about to exit, and its status says more.
+const GRACE_AFTER_CLOSING: Duration = Duration::from_millis(500);
+
+/// What one step may use.
+#[derive(Debug, Clone, Copy)]
+pub struct Limits {
+    pub cpu: Duration,
+    /// Resident, for the whole process tree.
+    pub memory_bytes: u64,
+    /// Stdout and stderr together.
+    pub output_bytes: usize,
+}
+
+#[derive(Debug)]
+pub struct Step {
+    pub end: End,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+    /// Measured from outside, threads and children included.
+    pub cpu: Duration,
+}
+
+/// After anything but `Reply`, the whole process tree is dead.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum End {
+    Reply(Vec<u8>),
+    Exited(i32),
+    Signalled(i32),
+    CpuLimit,
+    WallLimit,
+    /// Also too many processes, where they could not be refused one by one.
+    MemoryLimit,
+    /// Also too much in the scratch folder.
+    OutputLimit,
+    /// An oversized frame, or the channel closed by a process that lives on.
+    BadReply,
+}
+
+/// What a step has printed, up to its limit.
+pub(super) struct Printed {
+    /// Stdout, then stderr.
+    streams: [Vec<u8>; 2],
+    room: usize,
+    pub overflowed: bool,
+}
+
+impl Printed {
+    pub fn new(limits: &Limits) -> Self {
+        Self { streams: Default::default(), room: limits.output_bytes, overflowed: false }
+    }
+
+    pub fn add(&mut self, stream: usize, bytes: &[u8]) {
+        let kept = bytes.len().min(self.room);
+        self.streams[stream].extend_from_slice(&bytes[..kept]);
+        self.room -= kept;
+        self.overflowed |= kept < bytes.len();
+    }
+
+    /// The limit, of output or of CPU time, that the step has passed.
+    pub fn passed_limit(&self, cpu: Duration, limits: &Limits) -> Option<End> {
+        self.overflowed.then_some(End::OutputLimit).or((cpu > limits.cpu).then_some(End::CpuLimit))
+    }
+
+    pub fn into_step(self, end: End, cpu: Duration) -> Step {
+        let [stdout, stderr] = self.streams;
+        Step { end, stdout, stderr, cpu }
+    }
+}
+
+/// The wall clock of a step. It counts time spent asleep or blocked, not waiting for a busy CPU.
+pub(super) struct Clock {
+    started: Instant,
+    looked: Instant,
+    idle: Duration,
+}
+
+impl Clock {
+    pub fn start() -> Self {
+        let now = Instant::now();
+        Self { started: now, looked: now, idle: Duration::ZERO }
+    }
+
+    pub fn until_next_look(&self) -> Duration {
+        LOOK_EVERY.saturating_sub(self.looked.elapsed())
+    }
+
+    pub fn note_look(&mut self, busy: bool) {
+        if !busy {
+            self.idle += self.looked.elapsed().min(LONGEST_IDLE_GAP);
+        }
+        self.looked = Instant::now();
+    }
+
+    pub fn run_out(&self, limits: &Limits, channel_closed: bool) -> Option<End> {
+        if channel_closed && self.idle > GRACE_AFTER_CLOSING {
+            return Some(End::BadReply);
+        }
+        let allowed =
+            |times, seconds| limits.cpu.saturating_mul(times).saturating_add(Duration::from_secs(seconds));
+        // The second is for a tree that looks busy and whose CPU time is somehow missed.
+        (self.idle > allowed(2, 1) || self.looked - self.started > allowed(30, 30)).then_some(End::WallLimit)
+    }
+}
