@@ -1,0 +1,243 @@
+"""Loads a student's Python and answers the grader's requests about it.
+
+It imports built-in modules only: any other would cost time on every submission, and could be
+replaced by a student's file of the same name. It knows no answers, so patching it earns nothing.
+"""
+
+import builtins
+import marshal
+import sys
+
+TYPE_CHECKING: bool = False
+if TYPE_CHECKING:
+    from types import CodeType
+    from typing import Any, BinaryIO, NoReturn
+
+    from encoding import encode, sized
+
+PROMPT: str = "\0\x0eprompt\x02%s\0\x0eprompt\x03"
+STEP_FILE: str = "<step>"
+ONLY_AST: int = 0x400
+MAX_REPR: int = 1 << 20
+# The harness's own frames must not count against the student's recursion.
+OWN_FRAMES: int = 12
+
+READY: bytes = b"p1:s5:ready"
+
+
+def reply(word: str, *fields: object) -> bytes:
+    return b"p%d:%b%b" % (len(fields) + 1, sized(b"s", word.encode()), b"".join(map(encode, fields)))
+
+
+def compiled(source: Any, file: str, mode: str, flags: int = 0) -> Any:
+    return compile(source, file, mode, flags, dont_inherit=True)
+
+
+def failure(error: BaseException, word: str = "raised") -> bytes:
+    if isinstance(error, MemoryError):
+        return reply("memory")
+    frames: list[tuple[str, int, str]] = []
+    trace = error.__traceback__
+    while trace is not None:
+        code = trace.tb_frame.f_code
+        frames.append((code.co_filename, trace.tb_lineno or 0, code.co_name.replace("<module>", "")))
+        trace = trace.tb_next
+    try:
+        message = str(error)
+        if isinstance(error, SyntaxError):
+            message = str(error.msg)
+            frames.append((str(error.filename), int(error.lineno or 0), ""))
+    except BaseException:  # The student's own __str__ may do anything.
+        message = "(its message cannot be shown)"
+    types = [kind.__name__ for kind in type(error).__mro__[:-1]]
+    return reply(word, types, message[:10_000].encode("utf-8", "backslashreplace").decode(), frames[-200:])
+
+
+def returned(value: object, args: object, wants_repr: bool) -> bytes:
+    # The value is read first, so that its __repr__ cannot change it.
+    head = b"p4:s8:returned" + encode(value) + encode(args)
+    return head + encode(repr(value)[:MAX_REPR] if wants_repr and value is not None else None)
+
+
+class Seeder:
+    """An import hook that fixes the default seed of `random` and `numpy.random`."""
+
+    @staticmethod
+    def find_spec(name: str, path: Any, target: Any = None) -> Any:
+        if name not in ("random", "numpy.random"):
+            return None
+        finders = (finder for finder in sys.meta_path if finder is not Seeder)
+        spec: Any = next(filter(None, (finder.find_spec(name, path, target) for finder in finders)), None)
+        if spec is not None and spec.loader is not None:
+            execute = spec.loader.exec_module
+
+            def execute_and_seed(module: Any) -> None:
+                execute(module)
+                if hasattr(module, "_inst") or hasattr(module, "mtrand"):
+                    module.seed(0)
+
+            spec.loader.exec_module = execute_and_seed
+        return spec
+
+
+def restore_what_students_expect(module_path: list[str]) -> None:
+    """Does what `site` would have done, at a fraction of its cost."""
+    plain_input = input
+
+    def marked_input(prompt: object = "") -> str:
+        if prompt == "" or sys.stdout is not sys.__stdout__:
+            return plain_input(prompt)
+        sys.stdout.write(PROMPT % (prompt,))
+        return plain_input()
+
+    def leave(code: object = None) -> NoReturn:
+        raise SystemExit(code)
+
+    def lazy_help(*topics: object) -> None:
+        __import__("pydoc").help(*topics)
+
+    vars(builtins).update(input=marked_input, exit=leave, quit=leave, help=lazy_help)
+    sys.path[:] = module_path
+    sys.meta_path.insert(0, Seeder)
+    sys.setrecursionlimit(sys.getrecursionlimit() + OWN_FRAMES)
+
+
+def rewind_stdin() -> None:
+    try:
+        # Seeking to the end first throws away what is buffered.
+        sys.stdin.seek(0, 2)
+        sys.stdin.seek(0)
+    except (AttributeError, OSError, ValueError):
+        sys.stdin = open(0, encoding="utf-8", closefd=False)  # noqa: SIM115 - it stays open
+
+
+def flush() -> None:
+    for stream in (sys.stdout, sys.__stdout__, sys.stderr):
+        try:  # noqa: SIM105 - contextlib is not built in
+            stream.flush()  # type: ignore[union-attr]
+        except Exception:  # The student may have closed or replaced it.
+            pass
+
+
+def without_trailing_statements(source: bytes, file: str) -> CodeType:
+    """Leaves out the test lines and loops that follow the last definition."""
+    tree = compiled(source, file, "exec", ONLY_AST)
+    kinds = [type(node).__name__ for node in tree.body]
+    last = max((index for index, kind in enumerate(kinds) if kind.endswith("Def")), default=len(kinds))
+    del tree.body[last + 1 :]
+    code: CodeType = compiled(tree, file, "exec")
+    return code
+
+
+class Submission:
+    """The student's module. Each public method answers the request of its name."""
+
+    def __init__(self, folder: str) -> None:
+        self.folder: str = folder
+        self.module: Any = None
+        self.code: Any = None
+        self.scope: int | None = None
+        self.step_names: dict[str, Any] = {}
+
+    def open(self, name: str, file: str, setup: str, definitions_only: bool) -> bytes:
+        self.module = sys.modules[name] = type(sys)(name)
+        self.module.__file__ = f"{self.folder}/{file}"
+        sys.argv[0] = file
+        sys.path.insert(0, self.module.__file__.rpartition("/")[0])
+        with open(file, "rb") as stream:
+            source = stream.read()
+        self.code = without_trailing_statements(source, file) if definitions_only else compiled(source, file, "exec")
+        if setup:
+            try:
+                exec(compiled(setup, "<setup>", "exec"), vars(self.module))
+            except Exception as error:
+                return failure(error, "faulty")
+        return READY
+
+    def prepare(self, file: str, setup: str, _names: list[str], _definitions_only: bool) -> bytes:
+        return self.open("__main__", file, setup, False)
+
+    def load(self, file: str, setup: str, names: list[str], definitions_only: bool) -> bytes:
+        name = file.rpartition("/")[2].rpartition(".")[0]
+        answer = self.open("submission" if name in sys.modules else name, file, setup, definitions_only)
+        try:
+            if answer is READY:
+                exec(self.code, vars(self.module))
+        finally:
+            sys.modules.update(dict.fromkeys(names, self.module))
+        return answer
+
+    def call(self, name: str, wants_args: bool, wants_repr: bool, *args: object) -> bytes:
+        names = vars(self.module)
+        function = names.get(name)
+        if not callable(function):
+            return reply("missing", [key for key, value in names.items() if callable(value)][:200])
+        try:
+            value = function(*args)
+        except TypeError as error:
+            never_entered = error.__traceback__ is not None and error.__traceback__.tb_next is None
+            if never_entered and type(function) is type(reply):
+                return reply("unfit", str(error))
+            raise
+        return returned(value, args if wants_args else None, wants_repr)
+
+    def namespace(self, scope: int) -> dict[str, Any]:
+        """As in doctest, a transcript works on a copy of the module's names."""
+        if scope != self.scope:
+            self.scope, self.step_names = scope, dict(vars(self.module))
+        return self.step_names
+
+    def expression(self, code: str, scope: int, wants_repr: bool) -> bytes:
+        names = self.namespace(scope)
+        tree = compiled(code, STEP_FILE, "exec", ONLY_AST)
+        last = compiled("None", STEP_FILE, "eval", ONLY_AST)
+        if tree.body and type(tree.body[-1]).__name__ == "Expr":
+            last.body = tree.body.pop().value
+        exec(compiled(tree, STEP_FILE, "exec"), names)
+        value = eval(compiled(last, STEP_FILE, "eval"), names)
+        if value is not None:
+            vars(builtins)["_"] = value
+        return returned(value, None, wants_repr)
+
+    def statement(self, code: str, scope: int, _wants_repr: bool) -> bytes:
+        exec(compiled(code + "\n", STEP_FILE, "single"), self.namespace(scope))
+        return READY
+
+    def compile(self, code: str, _scope: None, _wants_repr: bool) -> bytes:
+        compiled(code, STEP_FILE, "exec")
+        return READY
+
+
+def serve(requests: BinaryIO, replies_path: bytes | str, module_path: list[str], system: Any) -> None:
+    """`system` is the built-in module behind `os`."""
+    replies = open(replies_path, "wb")  # noqa: SIM115 - it stays open
+    own_process = system.getpid()
+
+    def send(answer: bytes) -> None:
+        flush()
+        if system.getpid() != own_process:
+            # A child that the student forked has come back here.
+            system._exit(0)
+        replies.write(len(answer).to_bytes(4, "little") + answer)
+        replies.flush()
+
+    restore_what_students_expect(module_path)
+    submission = Submission(system.getcwd())
+    send(READY)
+    while header := requests.read(4):
+        word, *fields = marshal.loads(requests.read(int.from_bytes(header, "little")))
+        if word == "run":
+            try:
+                exec(submission.code, vars(submission.module))
+            except Exception as error:
+                send(failure(error))
+                raise SystemExit(1) from None
+            return
+        try:
+            if word not in ("load", "prepare") and fields.pop(3):
+                rewind_stdin()
+            answer = getattr(submission, word)(*fields)
+        except BaseException as error:
+            answer = failure(error)
+        send(answer)
+    system._exit(0)

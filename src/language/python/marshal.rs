@@ -1,0 +1,60 @@
+//! Requests in the format of Python's `marshal`, which the interpreter reads in C and with no
+//! import. These type codes have meant the same since Python 3.0. Replies never use it.
+
+use num_bigint::Sign;
+use num_traits::ToPrimitive;
+
+use crate::value::Value;
+
+/// A tuple of these items.
+pub fn encode(items: &[&Value]) -> Vec<u8> {
+    let mut out = Vec::with_capacity(256);
+    put_items(&mut out, b'(', items.iter().copied());
+    out
+}
+
+fn put(out: &mut Vec<u8>, value: &Value) {
+    match value {
+        Value::None | Value::Other(_) => out.push(b'N'),
+        Value::Bool(flag) => out.push(if *flag { b'T' } else { b'F' }),
+        Value::Int(number) => match number.to_i32() {
+            Some(small) => put_head(out, b'i', small),
+            None => {
+                let (sign, bits) = number.to_radix_le(2);
+                let digits = bits.chunks(15).map(|bits| bits.iter().rfold(0, |digit, bit| digit << 1 | u16::from(*bit)));
+                put_head(out, b'l', digits.len() as i32 * if sign == Sign::Minus { -1 } else { 1 });
+                out.extend(digits.flat_map(u16::to_le_bytes));
+            }
+        },
+        Value::Float(number) => {
+            out.push(b'g');
+            out.extend(number.to_le_bytes());
+        }
+        // Short strings are interned, like literals in source, so that `hat is 'R'` behaves alike.
+        Value::Str(text) => put_bytes(out, if text.len() <= 20 { b't' } else { b'u' }, text.as_bytes()),
+        Value::Bytes(bytes) => put_bytes(out, b's', bytes),
+        Value::List(items) => put_items(out, b'[', items.iter()),
+        Value::Tuple(items) => put_items(out, b'(', items.iter()),
+        Value::Set(items) => put_items(out, b'<', items.iter()),
+        Value::Dict(pairs) => {
+            out.push(b'{');
+            pairs.iter().flat_map(|(key, value)| [key, value]).for_each(|part| put(out, part));
+            out.push(b'0');
+        }
+    }
+}
+
+fn put_head(out: &mut Vec<u8>, code: u8, number: i32) {
+    out.push(code);
+    out.extend(number.to_le_bytes());
+}
+
+fn put_bytes(out: &mut Vec<u8>, code: u8, bytes: &[u8]) {
+    put_head(out, code, bytes.len() as i32);
+    out.extend_from_slice(bytes);
+}
+
+fn put_items<'a>(out: &mut Vec<u8>, code: u8, items: impl ExactSizeIterator<Item = &'a Value>) {
+    put_head(out, code, items.len() as i32);
+    items.for_each(|item| put(out, item));
+}
