@@ -26,6 +26,8 @@ pub struct Rules {
     pub relative_tolerance: Option<f64>,
     pub extract: Option<regex::Regex>,
     pub whitespace: Whitespace,
+    /// `...` in expected text stands for any text.
+    pub ellipsis: bool,
     pub ignore_case: bool,
     pub ignore_order: bool,
     pub forbid_mutation: bool,

@@ -12,6 +12,9 @@ impl Rules {
         }
         let (expected, actual) = (self.normalised(expected), self.normalised(actual));
         let at = self.first_text_difference(&expected, &actual)?;
+        if self.ellipsis && self.fits_around_ellipses(&expected, &actual) {
+            return None;
+        }
         if self.ignore_order && self.has_tolerance() {
             let (e, a): (Vec<_>, Vec<_>) = (expected.split('\n').collect(), actual.split('\n').collect());
             if e.len() == a.len()
@@ -23,6 +26,18 @@ impl Rules {
         let characters = |text: &str, offset: usize| text[..offset].chars().count();
         let at = [characters(&expected, at[0]), characters(&actual, at[1])];
         Some(Contrast { expected, actual, at })
+    }
+
+    fn fits_around_ellipses(&self, expected: &str, actual: &str) -> bool {
+        let folded = |text: &str| {
+            let text = if self.ignore_case { text.to_lowercase() } else { text.to_owned() };
+            if self.whitespace == Whitespace::Tokens { text.split_ascii_whitespace().collect::<Vec<_>>().join(" ") } else { text }
+        };
+        let (expected, actual) = (folded(expected), folded(actual));
+        let mut parts = expected.split("...");
+        let (Some(first), Some(last)) = (parts.next(), parts.next_back()) else { return false };
+        let middle = actual.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+        middle.and_then(|middle| parts.try_fold(middle, |rest, part| Some(rest.split_once(part)?.1))).is_some()
     }
 
     fn has_tolerance(&self) -> bool {
