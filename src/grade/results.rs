@@ -198,6 +198,9 @@ pub struct Failure {
     /// The character of `expected` and of `actual` at which the first difference that counts begins.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub difference: Option<[usize; 2]>,
+    /// How many lines were clipped from the front of `expected` and of `actual`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lines_dropped: Option<[usize; 2]>,
     /// What happened, in words: a limit, a signal, or a checker's or referee's lines, spacing and all.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,

@@ -11,15 +11,15 @@ type Located = Result<Box<dyn Toolchain>, String>;
 
 pub struct Machine<'a> {
     pub sandbox: &'a Sandbox,
-    settings: &'a BTreeMap<String, Settings>,
+    settings: BTreeMap<String, Settings>,
     /// By language name.
     toolchains: BTreeMap<&'static str, (OnceLock<Located>, OnceLock<String>)>,
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(sandbox: &'a Sandbox, settings: &'a BTreeMap<String, Settings>) -> Self {
+    pub fn new(sandbox: &'a Sandbox, settings: &BTreeMap<String, Settings>) -> Self {
         let toolchains = LANGUAGES.iter().map(|language| (language.name, Default::default())).collect();
-        Self { sandbox, settings, toolchains }
+        Self { sandbox, settings: settings.clone(), toolchains }
     }
 
     pub fn toolchain(&self, language: &Language) -> Result<&dyn Toolchain, Fault> {

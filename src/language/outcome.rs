@@ -90,8 +90,13 @@ impl Printed {
         if !marked.contains(PROMPT_START) {
             return Self::plain(marked);
         }
-        let outside = marked.split(PROMPT_START).map(|part| part.split_once(PROMPT_END).map_or(part, |(_, after)| after));
-        Self { text: outside.collect(), with_prompts: Some(marked.replace(PROMPT_START, "").replace(PROMPT_END, "")) }
+        let outside = marked
+            .split(PROMPT_START)
+            .map(|part| part.split_once(PROMPT_END).map_or(part, |(_, after)| after));
+        Self {
+            text: outside.collect(),
+            with_prompts: Some(marked.replace(PROMPT_START, "").replace(PROMPT_END, "")),
+        }
     }
 
     /// Each way of reading it.
@@ -114,7 +119,9 @@ impl Outcome {
     /// `tidy` takes the run's own folder out of messages, so that they are the same on every run.
     pub(super) fn from_step(step: Step, tidy: &dyn Fn(&str) -> String) -> Self {
         let ending = match step.end {
-            End::Reply(bytes) => wire::decode(&bytes).and_then(|reply| read_reply(reply, tidy)).unwrap_or(Ending::Garbled),
+            End::Reply(bytes) => {
+                wire::decode(&bytes).and_then(|reply| read_reply(reply, tidy)).unwrap_or(Ending::Garbled)
+            }
             End::Exited(status) => Ending::Exited(status),
             End::Signalled(signal) => Ending::Signalled(signal),
             End::CpuLimit => Ending::CpuLimit,
@@ -135,7 +142,10 @@ impl Ending {
 
     /// Whether the process can take another request.
     pub fn leaves_it_alive(&self) -> bool {
-        matches!(self, Self::Returned { .. } | Self::Raised(_) | Self::Missing(_) | Self::Unfit(_) | Self::Faulty(_))
+        matches!(
+            self,
+            Self::Returned { .. } | Self::Raised(_) | Self::Missing(_) | Self::Unfit(_) | Self::Faulty(_)
+        )
     }
 }
 
@@ -160,7 +170,8 @@ fn read_reply(reply: Value, tidy: &dyn Fn(&str) -> String) -> Option<Ending> {
         },
         (word @ ("raised" | "faulty"), [types, message, frames]) => {
             let frames = frames.as_sequence()?;
-            let frames = frames[frames.len().saturating_sub(200)..].iter().map(frame).collect::<Option<_>>()?;
+            let frames =
+                frames[frames.len().saturating_sub(200)..].iter().map(frame).collect::<Option<_>>()?;
             let raised = Raised { types: texts(types)?, message: text(message)?, frames };
             if word == "raised" { Ending::Raised(raised) } else { Ending::Faulty(raised) }
         }

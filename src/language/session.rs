@@ -12,13 +12,14 @@ use crate::sandbox::{Launch, Limits, Process, Sandbox, Scratch, Step};
 use crate::value::{Call, Value};
 
 /// For a runtime to come up, before any of the student's code has run.
-const START_LIMITS: Limits = Limits { cpu: Duration::from_secs(20), memory_bytes: 2 << 30, output_bytes: 1 << 20 };
+const START_LIMITS: Limits =
+    Limits { cpu: Duration::from_secs(20), memory_bytes: 2 << 30, output_bytes: 1 << 20 };
 /// Importing a large package may take far longer than any case.
 const LEAST_LOAD_CPU: Duration = Duration::from_secs(3);
 
 pub struct Program<'a> {
-    pub source: &'a Source,
-    usage: &'a Usage,
+    pub source: Source,
+    pub usage: Usage,
     sandbox: &'a Sandbox,
     built: Built,
 }
@@ -33,21 +34,44 @@ pub struct Place<'a> {
 
 #[derive(Clone, Copy)]
 pub enum Request<'a> {
-    Call { call: &'a Call, wants_args: bool, wants_repr: bool },
+    Call {
+        call: &'a Call,
+        wants_args: bool,
+        wants_repr: bool,
+    },
     /// Python whose last expression gives the value. Steps of one `scope` share a namespace.
-    Expression { code: &'a str, scope: usize, wants_repr: bool },
+    Expression {
+        code: &'a str,
+        scope: usize,
+        wants_repr: bool,
+    },
     /// Python run as at the prompt.
-    Statement { code: &'a str, scope: usize },
+    Statement {
+        code: &'a str,
+        scope: usize,
+    },
+    /// Starts a game of a Python referee. It returns `('verdict', verdict)`, or `('ask', seat, function,
+    /// args)` and then waits for `Resume`.
+    Play {
+        call: &'a Call,
+    },
+    /// Gives a waiting referee its answer, or with `None` ends the game.
+    Resume {
+        answer: Option<&'a Value>,
+    },
     /// Checks that a step is Python, and runs nothing.
-    Compile { code: &'a str },
+    Compile {
+        code: &'a str,
+    },
 }
 
 impl<'a> Program<'a> {
-    pub fn build(machine: &Machine<'a>, source: &'a Source, usage: &'a Usage) -> Result<Self, NotBuilt> {
-        let toolchain = machine.toolchain(source.language).map_err(|fault| NotBuilt::Fault(fault.to_string()))?;
+    pub fn build(machine: &Machine<'a>, source: &Source, usage: &Usage) -> Result<Self, NotBuilt> {
+        let toolchain =
+            machine.toolchain(source.language).map_err(|fault| NotBuilt::Fault(fault.to_string()))?;
         let mut built = toolchain.build(&Job { sandbox: machine.sandbox, source, usage })?;
         built.readable.extend(built.output.iter().map(|output| output.path().to_owned()));
-        Ok(Self { source, usage, sandbox: machine.sandbox, built })
+        Ok(Self { source: source.clone(), usage: usage.clone(), sandbox: machine.sandbox, built })
     }
 
     pub fn warnings(&self) -> &[String] {
@@ -68,7 +92,8 @@ impl<'a> Program<'a> {
         // A data file replaces the student's own copy of it.
         lay_out(scratch.path(), &self.files_beside(place.data)).map_err(cannot_start)?;
         lay_out(scratch.path(), place.data).map_err(cannot_start)?;
-        let args: Vec<OsString> = self.built.args.iter().cloned().chain(place.args.iter().map(Into::into)).collect();
+        let args: Vec<OsString> =
+            self.built.args.iter().cloned().chain(place.args.iter().map(Into::into)).collect();
         let launch = Launch {
             program: &self.built.program,
             args: &args,
@@ -79,10 +104,17 @@ impl<'a> Program<'a> {
             channel: self.built.harness.is_some(),
         };
         let process = self.sandbox.spawn(&launch).map_err(cannot_start)?;
-        let mut session =
-            Session { program: self, process, scratch, free_bytes: 0, free_cpu: Duration::ZERO, had_stdin: false };
+        let mut session = Session {
+            program: self,
+            process,
+            scratch,
+            free_bytes: 0,
+            free_cpu: Duration::ZERO,
+            had_stdin: false,
+        };
         if let Some(harness) = &self.built.harness {
-            let step = session.process.exchange(harness.greeting.as_deref(), &START_LIMITS).map_err(cannot_start)?;
+            let step =
+                session.process.exchange(harness.greeting.as_deref(), &START_LIMITS).map_err(cannot_start)?;
             let hello = session.outcome(step);
             if !matches!(hello.ending, Ending::Returned { .. }) {
                 let said = clip(format!("{}{}", hello.stderr, hello.stdout.text).trim(), 1000);
@@ -97,8 +129,11 @@ impl<'a> Program<'a> {
 
     /// The source files that do not stand in the way of a data file.
     fn files_beside(&self, data: &[File]) -> Vec<File> {
-        let is_within = |inner: &str, outer: &str| inner.strip_prefix(outer).is_some_and(|rest| rest.starts_with('/'));
-        let clashes = |file: &File| data.iter().any(|d| is_within(&d.path, &file.path) || is_within(&file.path, &d.path));
+        let is_within =
+            |inner: &str, outer: &str| inner.strip_prefix(outer).is_some_and(|rest| rest.starts_with('/'));
+        let clashes = |file: &File| {
+            data.iter().any(|d| is_within(&d.path, &file.path) || is_within(&file.path, &d.path))
+        };
         self.source.files.iter().filter(|file| !clashes(file)).cloned().collect()
     }
 }
@@ -135,7 +170,10 @@ impl Session<'_> {
 
     pub fn send(&mut self, request: Request, stdin: &str, limits: &Limits) -> Result<Outcome, Fault> {
         let Some(harness) = &self.program.built.harness else {
-            return Err(Fault::Grader(format!("{} cannot run function cases", self.program.source.language.title)));
+            return Err(Fault::Grader(format!(
+                "{} cannot run function cases",
+                self.program.source.language.title
+            )));
         };
         let has_new_stdin = std::mem::replace(&mut self.had_stdin, !stdin.is_empty()) || !stdin.is_empty();
         if has_new_stdin {
@@ -146,11 +184,20 @@ impl Session<'_> {
             Request::Call { call, wants_args, wants_repr } => {
                 ("call", call.function.as_str(), Value::Bool(wants_args), wants_repr, call.args.as_slice())
             }
-            Request::Expression { code, scope, wants_repr } => ("expression", code, scoped(scope), wants_repr, &[][..]),
+            Request::Expression { code, scope, wants_repr } => {
+                ("expression", code, scoped(scope), wants_repr, &[][..])
+            }
             Request::Statement { code, scope } => ("statement", code, scoped(scope), false, &[][..]),
+            Request::Play { call } => {
+                ("play", call.function.as_str(), Value::None, false, call.args.as_slice())
+            }
+            Request::Resume { answer } => {
+                ("resume", "", Value::None, false, answer.map_or(&[][..], std::slice::from_ref))
+            }
             Request::Compile { code } => ("compile", code, Value::None, false, &[][..]),
         };
-        let head = [Value::str(word), Value::str(text), option, Value::Bool(wants_repr), Value::Bool(has_new_stdin)];
+        let head =
+            [Value::str(word), Value::str(text), option, Value::Bool(wants_repr), Value::Bool(has_new_stdin)];
         self.exchange(harness, &head.iter().chain(args).collect::<Vec<_>>(), limits)
     }
 
@@ -165,10 +212,12 @@ impl Session<'_> {
         .map_err(lost_contact)?;
         let mut report = None;
         if matches!(step.end, crate::sandbox::End::Reply(_)) {
-            let rest = Limits { cpu: limits.cpu.saturating_sub(step.cpu).max(Duration::from_millis(200)), ..limits };
+            let rest =
+                Limits { cpu: limits.cpu.saturating_sub(step.cpu).max(Duration::from_millis(200)), ..limits };
             let last = self.process.wait(&rest).map_err(lost_contact)?;
             let reply = std::mem::replace(&mut step.end, last.end);
-            report = Some(self.outcome(Step { end: reply, stdout: vec![], stderr: vec![], cpu: step.cpu }).ending);
+            report =
+                Some(self.outcome(Step { end: reply, stdout: vec![], stderr: vec![], cpu: step.cpu }).ending);
             step.stdout.extend(last.stdout);
             step.stderr.extend(last.stderr);
             step.cpu += last.cpu;

@@ -31,13 +31,19 @@ impl Rules {
     fn fits_around_ellipses(&self, expected: &str, actual: &str) -> bool {
         let folded = |text: &str| {
             let text = if self.ignore_case { text.to_lowercase() } else { text.to_owned() };
-            if self.whitespace == Whitespace::Tokens { text.split_ascii_whitespace().collect::<Vec<_>>().join(" ") } else { text }
+            if self.whitespace == Whitespace::Tokens {
+                text.split_ascii_whitespace().collect::<Vec<_>>().join(" ")
+            } else {
+                text
+            }
         };
         let (expected, actual) = (folded(expected), folded(actual));
-        let mut parts = expected.split("...");
+        let mut parts = expected.split("...").collect::<Vec<_>>().into_iter();
         let (Some(first), Some(last)) = (parts.next(), parts.next_back()) else { return false };
         let middle = actual.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
-        middle.and_then(|middle| parts.try_fold(middle, |rest, part| Some(rest.split_once(part)?.1))).is_some()
+        middle
+            .and_then(|middle| parts.try_fold(middle, |rest, part| Some(rest.split_once(part)?.1)))
+            .is_some()
     }
 
     fn has_tolerance(&self) -> bool {

@@ -129,10 +129,39 @@ def without_trailing_statements(source: bytes, file: str) -> CodeType:
     return code
 
 
+class Channel:
+    """Frames from and to the grader. `system` is the built-in module behind `os`."""
+
+    def __init__(self, requests: BinaryIO, replies_path: bytes | str, system: Any) -> None:
+        self.requests: BinaryIO = requests
+        self.replies: BinaryIO = open(replies_path, "wb")  # noqa: SIM115 - it stays open
+        self.system: Any = system
+        self.own_process: int = system.getpid()
+
+    def send(self, answer: bytes) -> None:
+        flush()
+        if self.system.getpid() != self.own_process:
+            # A child that the student forked has come back here.
+            self.system._exit(0)
+        self.replies.write(len(answer).to_bytes(4, "little") + answer)
+        self.replies.flush()
+
+    def receive(self) -> Any:
+        header = self.requests.read(4)
+        if not header:
+            self.system._exit(0)
+        return marshal.loads(self.requests.read(int.from_bytes(header, "little")))
+
+
+class GameOver(BaseException):
+    """The student's function gave no value, so the referee cannot go on."""
+
+
 class Submission:
     """The student's module. Each public method answers the request of its name."""
 
-    def __init__(self, folder: str) -> None:
+    def __init__(self, channel: Channel, folder: str) -> None:
+        self.channel: Channel = channel
         self.folder: str = folder
         self.module: Any = None
         self.code: Any = None
@@ -181,6 +210,22 @@ class Submission:
             raise
         return returned(value, args if wants_args else None, wants_repr)
 
+    def run(self) -> None:
+        try:
+            exec(self.code, vars(self.module))
+        except Exception as error:
+            self.channel.send(failure(error))
+            raise SystemExit(1) from None
+
+    def play(self, name: str, _scope: None, _wants_repr: bool, *args: object) -> bytes:
+        def ask(seat: object, function: str, *arguments: object) -> object:
+            self.channel.send(returned(("ask", seat, function, arguments), None, False))
+            for answer in self.channel.receive()[5:]:
+                return answer
+            raise GameOver
+
+        return returned(("verdict", getattr(self.module, name)(ask, *args)), None, False)
+
     def namespace(self, scope: int) -> dict[str, Any]:
         """As in doctest, a transcript works on a copy of the module's names."""
         if scope != self.scope:
@@ -209,35 +254,18 @@ class Submission:
 
 
 def serve(requests: BinaryIO, replies_path: bytes | str, module_path: list[str], system: Any) -> None:
-    """`system` is the built-in module behind `os`."""
-    replies = open(replies_path, "wb")  # noqa: SIM115 - it stays open
-    own_process = system.getpid()
-
-    def send(answer: bytes) -> None:
-        flush()
-        if system.getpid() != own_process:
-            # A child that the student forked has come back here.
-            system._exit(0)
-        replies.write(len(answer).to_bytes(4, "little") + answer)
-        replies.flush()
-
+    channel = Channel(requests, replies_path, system)
     restore_what_students_expect(module_path)
-    submission = Submission(system.getcwd())
-    send(READY)
-    while header := requests.read(4):
-        word, *fields = marshal.loads(requests.read(int.from_bytes(header, "little")))
+    submission = Submission(channel, system.getcwd())
+    answer = READY
+    while True:
+        channel.send(answer)
+        word, *fields = channel.receive()
         if word == "run":
-            try:
-                exec(submission.code, vars(submission.module))
-            except Exception as error:
-                send(failure(error))
-                raise SystemExit(1) from None
-            return
+            return submission.run()
         try:
             if word not in ("load", "prepare") and fields.pop(3):
                 rewind_stdin()
             answer = getattr(submission, word)(*fields)
         except BaseException as error:
             answer = failure(error)
-        send(answer)
-    system._exit(0)

@@ -15,7 +15,8 @@ const PROBE: &str = include_str!("probe.py");
 /// The harness's files, which share one namespace.
 const HARNESS: [&str; 2] = [include_str!("encoding.py"), include_str!("harness.py")];
 
-const INSTALL: &str = "Install Python 3.8 or later so that `python3` runs it, or name it as `command` under [language.python]";
+const INSTALL: &str =
+    "Install Python 3.8 or later so that `python3` runs it, or name it as `command` under [language.python]";
 
 pub struct Interpreter {
     pub executable: PathBuf,
@@ -40,7 +41,10 @@ impl Interpreter {
                 Err(problem) => _ = first_problem.get_or_insert(format!("{} {problem}", program.display())),
             }
         }
-        Err(format!("{}. {INSTALL}", first_problem.unwrap_or_else(|| format!("`{}` was not found", names[0]))))
+        Err(format!(
+            "{}. {INSTALL}",
+            first_problem.unwrap_or_else(|| format!("`{}` was not found", names[0]))
+        ))
     }
 
     fn at(program: &Path) -> Result<Self, String> {
@@ -49,7 +53,8 @@ impl Interpreter {
         let key = format!("python-{}", stamp(sources, &[program.to_owned()]));
         let cached = cache::read(&key).and_then(|entry| {
             let (old_stamp, answer) = entry.split_at_checked(64)?;
-            Self::read(answer).filter(|found| stamp(Digest::default(), &found.watched).as_bytes() == old_stamp)
+            Self::read(answer)
+                .filter(|found| stamp(Digest::default(), &found.watched).as_bytes() == old_stamp)
         });
         if let Some(interpreter) = cached {
             return Ok(interpreter);
@@ -58,7 +63,10 @@ impl Interpreter {
         let interpreter = Self::read(&answer).ok_or("did not answer as Python does")?;
         // What a shim such as pyenv's will run next time cannot be told from here.
         if fs::canonicalize(&interpreter.executable).ok() == real {
-            cache::write(&key, &[stamp(Digest::default(), &interpreter.watched).as_bytes(), &answer].concat());
+            cache::write(
+                &key,
+                &[stamp(Digest::default(), &interpreter.watched).as_bytes(), &answer].concat(),
+            );
         }
         Ok(interpreter)
     }
@@ -81,18 +89,27 @@ impl Interpreter {
 
     /// Changes when a package is installed, upgraded or removed.
     pub fn packages_digest(&self) -> String {
-        let entries = self.module_path.iter().filter_map(|folder| fs::read_dir(folder).ok()).flatten().flatten();
-        let mut names: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(|path| !path.ends_with("__pycache__")).collect();
+        let entries =
+            self.module_path.iter().filter_map(|folder| fs::read_dir(folder).ok()).flatten().flatten();
+        let mut names: Vec<PathBuf> =
+            entries.map(|entry| entry.path()).filter(|path| !path.ends_with("__pycache__")).collect();
         names.sort();
         // A package's folder changes whenever its bytecode is cached; its version is in a name.
         let (files, folders): (Vec<_>, Vec<_>) = names.into_iter().partition(|path| path.is_file());
-        stamp(folders.iter().fold(Digest::default(), |digest, path| digest.with(path.as_os_str().as_encoded_bytes())), &files)
+        stamp(
+            folders
+                .iter()
+                .fold(Digest::default(), |digest, path| digest.with(path.as_os_str().as_encoded_bytes())),
+            &files,
+        )
     }
 }
 
 /// A hash of these paths with their sizes and times.
 fn stamp(start: Digest, paths: &[PathBuf]) -> String {
-    let facts = |path: &PathBuf| (path.clone(), fs::metadata(path).ok().map(|data| (data.len(), data.modified().ok())));
+    let facts = |path: &PathBuf| {
+        (path.clone(), fs::metadata(path).ok().map(|data| (data.len(), data.modified().ok())))
+    };
     paths.iter().fold(start, |digest, path| digest.with(format!("{:?}", facts(path)))).hex()
 }
 
@@ -113,7 +130,10 @@ fn probe(program: &Path) -> Result<Vec<u8>, String> {
     let output = child.wait_with_output().map_err(cannot_run)?;
     if !output.status.success() {
         let said = from_output(&output.stderr);
-        return Err(format!("does not work here ({})", clip(said.trim().lines().last().unwrap_or("no message"), 200)));
+        return Err(format!(
+            "does not work here ({})",
+            clip(said.trim().lines().last().unwrap_or("no message"), 200)
+        ));
     }
     Ok(output.stdout)
 }

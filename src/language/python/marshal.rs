@@ -21,7 +21,9 @@ fn put(out: &mut Vec<u8>, value: &Value) {
             Some(small) => put_head(out, b'i', small),
             None => {
                 let (sign, bits) = number.to_radix_le(2);
-                let digits = bits.chunks(15).map(|bits| bits.iter().rfold(0, |digit, bit| digit << 1 | u16::from(*bit)));
+                let digits = bits
+                    .chunks(15)
+                    .map(|bits| bits.iter().rfold(0, |digit, bit| digit << 1 | u16::from(*bit)));
                 put_head(out, b'l', digits.len() as i32 * if sign == Sign::Minus { -1 } else { 1 });
                 out.extend(digits.flat_map(u16::to_le_bytes));
             }

@@ -70,7 +70,13 @@ impl Toolchain for Python {
             ]
             .map(|(name, value)| (name.to_owned(), value.into()))
             .into(),
-            readable: self.interpreter.readable.iter().chain(&self.interpreter.module_path).cloned().collect(),
+            readable: self
+                .interpreter
+                .readable
+                .iter()
+                .chain(&self.interpreter.module_path)
+                .cloned()
+                .collect(),
             output: None,
             harness: Some(Harness {
                 greeting: Some(self.greeting.clone()),
@@ -95,10 +101,11 @@ fn has_entry_point(code: &str) -> bool {
 
 fn defines(code: &str, function: &str) -> bool {
     code.lines().any(|line| {
-        let (rest, signs): (_, &[char]) = match line.strip_prefix("def ").or_else(|| line.strip_prefix("class ")) {
-            Some(rest) => (rest.trim_start(), &['(', ':']),
-            None => (line, &['=']),
-        };
+        let (rest, signs): (_, &[char]) =
+            match line.strip_prefix("def ").or_else(|| line.strip_prefix("class ")) {
+                Some(rest) => (rest.trim_start(), &['(', ':']),
+                None => (line, &['=']),
+            };
         rest.strip_prefix(function).is_some_and(|after| after.trim_start().starts_with(signs))
     })
 }
