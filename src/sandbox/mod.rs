@@ -8,6 +8,7 @@ mod checkup;
 mod frames;
 mod interrupt;
 mod launch;
+pub mod plain_file;
 mod probe;
 mod programs;
 mod scratch;

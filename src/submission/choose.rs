@@ -1,0 +1,229 @@
+//! Finds the answer among a student's files. Where two could be it, nothing is guessed.
+
+use std::collections::HashMap;
+
+use super::code::{Code, Mentions};
+use super::gather::{HandedIn, Other};
+use super::names::{self, original, split_folder, stem};
+use super::{Stop, Wanted, reasons};
+use crate::base::files::File;
+use crate::base::text::decode;
+use crate::language::Language;
+
+pub struct Choice<'a> {
+    pub main: &'a Code,
+    pub language: &'static Language,
+    /// Other files that look like an answer too: older versions, a starter, copies.
+    pub rivals: Vec<&'a Code>,
+}
+
+#[derive(Clone, Copy)]
+struct Candidate<'a> {
+    code: &'a Code,
+    language: &'static Language,
+    /// How many of the wanted functions it defines; for a program, 1 if it has an entry point.
+    own: usize,
+    /// As `own`, with the functions that it imports by name from the student's other files.
+    offered: usize,
+}
+
+pub fn main_file<'a>(handed_in: &'a HandedIn, wanted: &Wanted) -> Result<Option<Choice<'a>>, Stop> {
+    let taken: Vec<_> = taken(handed_in, wanted).collect();
+    match taken[..] {
+        [] => return Ok(None),
+        [(main, language)] => return Ok(Some(Choice { main, language, rivals: Vec::new() })),
+        _ => {}
+    }
+    let all = candidates(&taken, &wanted.functions);
+    let left = narrow(all.clone(), wanted);
+    let [chosen] = left[..] else {
+        return Err(Stop::Refused(reasons::ambiguous(left.iter().map(|one| one.code.path.as_str()))));
+    };
+    let used = Mentions::in_texts(import_lines(&chosen.code.text));
+    let is_rival = |other: &&Candidate| {
+        let is_version = clean_path(other.code) == clean_path(chosen.code);
+        let answers = other.own > 0 && other.own >= chosen.offered && !used.has(&module(other.code));
+        !std::ptr::eq(other.code, chosen.code)
+            && (answers || (is_version && !used.has(stem(&other.code.name))))
+    };
+    let rivals = all.iter().filter(is_rival).map(|other| other.code).collect();
+    Ok(Some(Choice { main: chosen.code, language: chosen.language, rivals }))
+}
+
+fn taken<'a>(
+    handed_in: &'a HandedIn,
+    wanted: &Wanted,
+) -> impl Iterator<Item = (&'a Code, &'static Language)> {
+    let with_language = handed_in.code.iter().filter_map(|code| Some((code, code.language?)));
+    with_language.filter(|(_, language)| wanted.languages.iter().any(|one| one.name == language.name))
+}
+
+/// Applies the evidence, the strongest first.
+fn narrow<'a>(mut left: Vec<Candidate<'a>>, wanted: &Wanted) -> Vec<Candidate<'a>> {
+    let is_program = wanted.functions.is_empty();
+    let likeness = |one: &Candidate| likeness_to_submission_file(&one.code.path, &one.code.name, wanted);
+    keep_best(&mut left, |one| !one.code.text.trim().is_empty());
+    keep_latest_versions(&mut left);
+    keep_best(&mut left, likeness);
+    // A test has an entry point, but does not define the functions that it tests.
+    keep_best(&mut left, |one| !is_program || !is_set_aside(&one.code.path));
+    keep_best(&mut left, |one| one.offered);
+    keep_best(&mut left, |one| !is_set_aside(&one.code.path));
+    keep_best(&mut left, |one| one.own > 0);
+
+    left.sort_by_key(|one| depth(&one.code.path));
+    let first = left[0];
+    if left.iter().all(|one| substance(one.code).eq(substance(first.code))) {
+        return vec![first];
+    }
+    let imported = Mentions::in_texts(left.iter().flat_map(|one| import_lines(&one.code.text)));
+    keep_best(&mut left, |one| !imported.has(&module(one.code)));
+    if likeness(&first) > 0 {
+        keep_best(&mut left, |one| std::cmp::Reverse(depth(&one.code.path)));
+    }
+    // A name says little beside a second full answer: `hats.py` may be the untouched starter.
+    if is_program || first.own == 0 {
+        for name in [fold(&wanted.exercise), "main".to_owned()] {
+            keep_best(&mut left, |one| fold(stem(&one.code.name)).contains(&name));
+        }
+    }
+    left
+}
+
+fn candidates<'a>(taken: &[(&'a Code, &'static Language)], functions: &[String]) -> Vec<Candidate<'a>> {
+    let defined = |(code, language): &(&Code, &Language)| -> Vec<bool> {
+        functions.iter().map(|function| (language.defines)(&code.text, function)).collect()
+    };
+    let defined: Vec<_> = taken.iter().map(defined).collect();
+    let modules: Vec<_> = taken.iter().map(|(code, _)| module(code)).collect();
+    let candidate = |(&(code, language), own): (&(&'a Code, &'static Language), &Vec<bool>)| {
+        if functions.is_empty() {
+            let own = usize::from((language.has_entry_point)(&code.text));
+            return Candidate { code, language, own, offered: own };
+        }
+        let imports = Mentions::in_texts(import_lines(&code.text));
+        let takes_all = import_lines(&code.text).any(|line| line.contains('*') || line.ends_with(['(', '{']));
+        let sources: Vec<_> =
+            modules.iter().zip(&defined).filter(|(module, _)| imports.has(module)).collect();
+        let offers = |&place: &usize| {
+            let is_named = takes_all || imports.has(&functions[place]);
+            own[place] || (is_named && sources.iter().any(|(_, defined)| defined[place]))
+        };
+        let offered = (0..functions.len()).filter(offers).count();
+        Candidate { code, language, own: own.iter().filter(|defines| **defines).count(), offered }
+    };
+    taken.iter().zip(&defined).map(candidate).collect()
+}
+
+/// A transcript of answers, where the exercise takes one and there is no code to run.
+pub fn recorded(handed_in: &HandedIn, wanted: &Wanted) -> Result<Option<File>, Stop> {
+    if !wanted.recorded || taken(handed_in, wanted).next().is_some() {
+        return Ok(None);
+    }
+    let is_alone = handed_in.others.len() + handed_in.code.len() + handed_in.unusable.len() == 1;
+    let mut left: Vec<(&Other, String)> = Vec::new();
+    for file in handed_in.others.iter().filter(|file| names::extension(&file.path) == "txt") {
+        let text = decode(&handed_in.read(file)?);
+        let defines =
+            |language: &&Language| wanted.functions.iter().any(|name| (language.defines)(&text, name));
+        let has_prompts = text.lines().any(|line| line.trim_start().starts_with(">>>"));
+        if has_prompts || (is_alone && !wanted.languages.iter().any(defines)) {
+            left.push((file, text));
+        }
+    }
+    keep_best(&mut left, |(file, _)| file.order);
+    keep_best(&mut left, |(file, _)| {
+        likeness_to_submission_file(&file.path, split_folder(&file.path).1, wanted)
+    });
+    keep_best(&mut left, |(file, _)| !is_set_aside(&file.path));
+    left.dedup_by(|a, b| a.1 == b.1);
+    if left.len() > 1 {
+        return Err(Stop::Refused(reasons::ambiguous(left.iter().map(|(file, _)| file.path.as_str()))));
+    }
+    Ok(left.pop().map(|(_, text)| File::new("answers.txt", text)))
+}
+
+fn keep_best<T, K: Ord>(items: &mut Vec<T>, merit: impl Fn(&T) -> K) {
+    let best = items.iter().map(&merit).max();
+    items.retain(|item| Some(merit(item)) == best);
+}
+
+/// Of `hats.py` and `hats-1.py` in a download, the later upload stands. `part-1.py` and `part-2.py`
+/// look the same by name, so a file that defines less than an earlier one does not replace it.
+fn keep_latest_versions(left: &mut Vec<Candidate>) {
+    let mut latest: HashMap<String, Candidate> = HashMap::new();
+    for one in left.iter() {
+        let so_far = latest.entry(version_key(one.code)).or_insert(*one);
+        if one.code.order > so_far.code.order {
+            *so_far = *one;
+        }
+    }
+    left.retain(|one| {
+        let last = latest[&version_key(one.code)];
+        one.code.order == last.code.order || (last.offered == 0 && one.offered > 0)
+    });
+}
+
+/// Equal for one file in two uploads, be they `hats.py` and `hats-1.py` or `lab.zip` and `lab-1.zip`.
+fn version_key(code: &Code) -> String {
+    clean_path(code).split('/').map(original).collect::<Vec<_>>().join("/")
+}
+
+fn clean_path(code: &Code) -> String {
+    names::join(split_folder(&code.path).0, &original(&code.name)).to_lowercase()
+}
+
+/// 0 for a file that `submission_file` cannot mean; more for a closer match.
+fn likeness_to_submission_file(path: &str, name: &str, wanted: &Wanted) -> usize {
+    let Some(file) = &wanted.submission_file else { return 0 };
+    let (clean, file_name) = (original(name).to_lowercase(), split_folder(file).1.to_lowercase());
+    let matches = [
+        stem(&clean) == stem(&file_name),
+        clean == file_name,
+        name.to_lowercase() == file_name,
+        format!("/{path}").ends_with(&format!("/{file}")),
+    ];
+    matches.iter().rposition(|matches| *matches).map_or(0, |place| place + 1)
+}
+
+/// Whether the path says that this is a test, a leftover or something given.
+fn is_set_aside(path: &str) -> bool {
+    const WORDS: [&str; 13] = [
+        "test", "tests", "conftest", "setup", "old", "backup", "bak", "scratch", "starter", "template",
+        "example", "examples", "readme",
+    ];
+    let is_word = |word: &str| WORDS.iter().any(|known| known.eq_ignore_ascii_case(word));
+    // Only the nearest folder counts: one that wraps everything may be called anything.
+    let (folder, name) = split_folder(path);
+    stem(name).ends_with("Test")
+        || stem(name).split(|c: char| !c.is_alphabetic()).any(is_word)
+        || is_word(split_folder(folder).1)
+}
+
+fn import_lines(text: &str) -> impl Iterator<Item = &str> {
+    const STARTS: [&str; 7] = ["import ", "from ", "use ", "pub use ", "mod ", "pub mod ", "#include"];
+    let imports =
+        |line: &&str| line.contains("require(") || STARTS.iter().any(|start| line.starts_with(start));
+    text.lines().map(str::trim).filter(imports)
+}
+
+/// The name by which other files import this one.
+fn module(code: &Code) -> String {
+    stem(&original(&code.name)).to_owned()
+}
+
+/// The lines that matter, so that a notebook equals the script exported from it.
+fn substance(code: &Code) -> impl Iterator<Item = &str> {
+    let is_python = code.name.ends_with(".py");
+    let is_remark =
+        move |line: &str| is_python && (line.starts_with('#') || line.starts_with("get_ipython()"));
+    code.text.lines().map(str::trim_end).filter(move |line| !line.is_empty() && !is_remark(line))
+}
+
+fn depth(path: &str) -> usize {
+    path.matches('/').count()
+}
+
+fn fold(name: &str) -> String {
+    name.to_lowercase().replace(['-', '_', ' '], "")
+}

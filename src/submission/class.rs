@@ -1,0 +1,212 @@
+//! Who handed something in: the entries of a folder or a zip, as students.
+
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::archive::Owner;
+use super::gather::MAX_PACKED_BYTES;
+use super::hard_links::HardLinks;
+use super::names::{self, extension, stem};
+use super::reasons::listed;
+use super::tree::{Content, Entry, Folder, Node};
+use super::{Class, Stop, Student, Upload, lms};
+use crate::base::fault::Fault;
+use crate::base::text::{count, printable};
+
+/// Lists a class. No student's file is opened until [`Student::work`].
+pub fn read_class(path: &Path) -> Result<Class, Fault> {
+    let named = named_entry(path)?;
+    let shown = path.display().to_string();
+    let folder = match &named.node {
+        Node::Folder(folder) => folder.clone(),
+        Node::File(content) if extension(&named.name) == "zip" => unzip(content, &shown)?,
+        _ => {
+            return Err(Fault::Author(format!(
+                "{shown} is neither a folder nor a zip of submissions. To grade one file, use `seesay check`"
+            )));
+        }
+    };
+    let mut notes = Vec::new();
+    let listing = Listing::of(&named.name, folder).map_err(|error| Fault::unreadable(path, &error))?;
+    let Listing { name, folder, entries, passed_over } = listing.unwrapped(&mut notes);
+
+    let (mut students, strays) = match lms::recognise(&name, &entries)? {
+        Some(download) => {
+            notes.push(format!("read as {}: {}", download.kind, count(download.students.len(), "student")));
+            if !download.strays.is_empty() {
+                let strays = listed(download.strays.iter().map(|entry| entry.name.as_str()));
+                notes.push(format!("not named like the rest, so each is taken as one student: {strays}"));
+            }
+            (download.students, download.strays)
+        }
+        None => (Vec::new(), entries),
+    };
+    if !passed_over.is_empty() {
+        notes.push(format!("passed over: {}", listed(passed_over.iter().map(String::as_str))));
+    }
+    students.extend(plain_students(strays));
+    make_names_unique(&mut students);
+    students.sort_by(|a, b| a.name.cmp(&b.name));
+    if let Folder::Disk(root) = &folder {
+        let hard_links = Arc::new(HardLinks::of_class(root));
+        students.iter_mut().for_each(|student| student.hard_links = hard_links.clone());
+    }
+    Ok(Class { students, notes: notes.iter().map(|note| printable(note).into_owned()).collect() })
+}
+
+/// One student's file, folder or zip. The path itself may be a link, as the user chose it.
+pub fn read_one(path: &Path) -> Result<Student, Fault> {
+    let mut entry = named_entry(path)?;
+    let name = student_name(&entry).to_owned();
+    let hard_links = match &entry.node {
+        Node::Folder(Folder::Disk(root)) => HardLinks::of_student(root),
+        Node::File(_) => HardLinks::default(),
+        _ => {
+            let path = path.display();
+            return Err(Fault::Author(format!(
+                "{path} is a pipe or a device. Name a file, a folder or a zip"
+            )));
+        }
+    };
+    // What the user named is no junk, whatever it is called.
+    entry.name = entry.name.trim_start_matches('.').to_owned();
+    Ok(Student { hard_links: Arc::new(hard_links), ..Student::new(name, vec![upload(entry)]) })
+}
+
+fn named_entry(path: &Path) -> Result<Entry, Fault> {
+    let unreadable = |error| Fault::unreadable(path, &error);
+    let real = fs::canonicalize(path).map_err(unreadable)?;
+    let metadata = fs::metadata(&real).map_err(unreadable)?;
+    let name = path.file_name().or(real.file_name()).unwrap_or_default().to_string_lossy().into_owned();
+    let node = match metadata {
+        metadata if metadata.is_dir() => Node::Folder(Folder::Disk(real)),
+        metadata if metadata.is_file() => Node::File(Content::Disk(real)),
+        _ => Node::Special,
+    };
+    Ok(Entry::new(&name, node))
+}
+
+fn unzip(content: &Content, shown: &str) -> Result<Folder, Fault> {
+    let mut room = MAX_PACKED_BYTES;
+    let members = content.unzip(shown, Owner::Instructor, &mut room, &HardLinks::default());
+    members
+        .map(Folder::Zipped)
+        .map_err(|(Stop::Refused(reason) | Stop::Unreadable(reason))| Fault::Author(reason))
+}
+
+/// The entries of a folder that may be students.
+struct Listing {
+    name: String,
+    folder: Folder,
+    entries: Vec<Entry>,
+    passed_over: Vec<String>,
+}
+
+impl Listing {
+    fn of(name: &str, folder: Folder) -> std::io::Result<Self> {
+        let is_readme =
+            |entry: &Entry| ["readme", "readme.md", "readme.txt"].contains(&&*entry.name.to_lowercase());
+        let is_student = |entry: &Entry| {
+            matches!(entry.node, Node::Escape) || !(names::is_junk(&entry.name) || is_readme(entry))
+        };
+        let (entries, rest): (Vec<_>, Vec<_>) = folder.entries()?.into_iter().partition(is_student);
+        // Only what nobody could have meant to hand in goes unmentioned.
+        let is_noise = |name: &String| {
+            ["._", "__", ".git"].iter().any(|start| name.starts_with(start)) || name == ".DS_Store"
+        };
+        let passed_over = rest.into_iter().map(|entry| entry.name).filter(|name| !is_noise(name)).collect();
+        Ok(Self { name: name.to_owned(), folder, entries, passed_over })
+    }
+
+    /// Goes into a lone folder or zip that holds the class rather than one student's work.
+    fn unwrapped(self, notes: &mut Vec<String>) -> Self {
+        const MAX_WRAPPERS: usize = 3;
+        let mut path: Vec<Self> = Vec::new();
+        let mut class_depth = None;
+        while path.len() < MAX_WRAPPERS {
+            let outer = path.last().unwrap_or(&self);
+            let Some(inner) = outer.lone_container() else { break };
+            // People zip the folder of a class, but seldom put it alone in another folder.
+            let is_zipped_class = matches!(self.folder, Folder::Zipped(_))
+                && class_depth.is_none()
+                && outer.entries[0].is_folder()
+                && inner.entries.len() > 1;
+            if is_zipped_class || inner.name.to_lowercase().contains("submissions") || inner.is_download() {
+                class_depth = Some(path.len());
+            }
+            path.push(inner);
+        }
+        let Some(depth) = class_depth else { return self };
+        let names: Vec<_> = path[..=depth].iter().map(|listing| listing.name.as_str()).collect();
+        notes.push(format!("the class is taken from {}", names.join("/")));
+        path.swap_remove(depth)
+    }
+
+    fn is_download(&self) -> bool {
+        !matches!(lms::recognise(&self.name, &self.entries), Ok(None))
+    }
+
+    fn lone_container(&self) -> Option<Self> {
+        let [only] = &self.entries[..] else { return None };
+        let folder = match &only.node {
+            _ if self.is_download() => return None,
+            Node::Folder(folder) => folder.clone(),
+            Node::File(content) if extension(&only.name) == "zip" => unzip(content, &only.name).ok()?,
+            _ => return None,
+        };
+        Self::of(&only.name, folder).ok()
+    }
+}
+
+fn plain_students(entries: Vec<Entry>) -> Vec<Student> {
+    let shared = repeated(entries.iter().map(student_name));
+    let student = |entry: Entry| {
+        // `alice.py` and `alice.c` are two entries, so two students.
+        let name = student_name(&entry);
+        let name = if shared.contains(name) { &entry.name } else { name }.to_owned();
+        let file_is_named_for_student = !entry.is_folder() && extension(&entry.name) != "zip";
+        Student { file_is_named_for_student, ..Student::new(name, vec![upload(entry)]) }
+    };
+    entries.into_iter().map(student).collect()
+}
+
+fn student_name(entry: &Entry) -> &str {
+    let name = stem(&entry.name);
+    let (inner, outer) = (extension(name), extension(&entry.name));
+    match entry.node {
+        Node::Folder(_) | Node::Escape => &entry.name,
+        // `alice.py.txt` and `alice.tar.gz`, but not `alice.c.py`.
+        _ if inner == "tar" || (names::is_code(&inner) && (outer == "txt" || outer == inner)) => stem(name),
+        _ => name,
+    }
+}
+
+fn upload(mut entry: Entry) -> Upload {
+    if entry.is_folder() {
+        entry.name.clear();
+    }
+    Upload { entry, order: 0 }
+}
+
+/// Namesakes get their LMS id, which stays the same from one download to the next; failing that, a number.
+fn make_names_unique(students: &mut [Student]) {
+    let shared = repeated(students.iter().map(|student| student.name.as_str()));
+    let mut taken: HashSet<String> = students.iter().map(|student| student.name.clone()).collect();
+    let mut numbers: HashMap<String, usize> = HashMap::new();
+    for student in students.iter_mut().filter(|student| shared.contains(&student.name)) {
+        let mut name = student.lms_id.as_ref().map(|id| format!("{} ({id})", student.name));
+        while !name.as_ref().is_some_and(|name| taken.insert(name.clone())) {
+            let number = numbers.entry(student.name.clone()).or_default();
+            *number += 1;
+            name = Some(format!("{} ({number})", student.name));
+        }
+        student.name = name.unwrap_or_default();
+    }
+}
+
+fn repeated<'a>(names: impl Iterator<Item = &'a str>) -> HashSet<String> {
+    let mut seen = HashSet::new();
+    names.filter(|name| !seen.insert(*name)).map(str::to_owned).collect()
+}

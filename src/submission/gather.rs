@@ -1,0 +1,204 @@
+//! Walks one student's folders and zips, within limits, leaving out what tools put there.
+
+use super::archive::Owner;
+use super::code::{self, Code};
+use super::hard_links::HardLinks;
+use super::names::{self, join};
+use super::tree::{Content, Entry, Folder, Node, unreadable};
+use super::{Stop, Upload};
+use crate::base::text::{clip, decode};
+
+const MAX_SOURCE_FILES: usize = 1_000;
+const MAX_MIB: u64 = 50;
+const MAX_ARCHIVE_DEPTH: usize = 3;
+const MAX_FOLDER_DEPTH: usize = 32;
+const MAX_ENTRIES: usize = 20_000;
+/// For zips within zips. It is more than [`MAX_MIB`] because they may be mostly junk.
+pub const MAX_PACKED_BYTES: u64 = 128 << 20;
+
+/// Paths are as the student would know them: `lab.zip/src/hats.py`.
+pub struct HandedIn<'a> {
+    pub code: Vec<Code>,
+    /// Read only if needed.
+    pub others: Vec<Other>,
+    /// Links, pipes and files that only look like code, each with a sentence that says so.
+    pub unusable: Vec<String>,
+    hard_links: &'a HardLinks,
+}
+
+pub struct Other {
+    pub path: String,
+    pub size: u64,
+    pub order: u64,
+    content: Content,
+}
+
+impl HandedIn<'_> {
+    pub fn read(&self, file: &Other) -> Result<Vec<u8>, Stop> {
+        file.content.read(&file.path, file.size, self.hard_links)?.ok_or_else(too_large)
+    }
+}
+
+pub fn too_large() -> Stop {
+    Stop::Refused(format!(
+        "the submission is larger than {MAX_MIB} MiB unpacked. Hand in only the source files"
+    ))
+}
+
+pub fn gather<'a>(uploads: &[Upload], hard_links: &'a HardLinks) -> Result<HandedIn<'a>, Stop> {
+    let mut walk = Walk {
+        found: HandedIn { code: Vec::new(), others: Vec::new(), unusable: Vec::new(), hard_links },
+        room: MAX_MIB << 20,
+        packed_room: MAX_PACKED_BYTES,
+        entries: 0,
+    };
+    for upload in uploads {
+        walk.visit(&upload.entry, Place { folder: "", depth: 0, archives: 0, order: upload.order })?;
+    }
+    walk.leave_out_exercise_files()?;
+    Ok(walk.found)
+}
+
+struct Walk<'a> {
+    found: HandedIn<'a>,
+    room: u64,
+    packed_room: u64,
+    entries: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    folder: &'a str,
+    depth: usize,
+    archives: usize,
+    order: u64,
+}
+
+impl Walk<'_> {
+    /// A folder without a name stands for its contents.
+    fn visit(&mut self, entry: &Entry, place: Place) -> Result<(), Stop> {
+        let path = join(place.folder, &entry.name);
+        self.entries += 1;
+        if self.entries > MAX_ENTRIES {
+            return Err(over_limit(format!("more than {MAX_ENTRIES} files")));
+        }
+        match &entry.node {
+            Node::Escape => return Err(escape(&path)),
+            _ if names::is_junk(&entry.name) => {}
+            Node::Link => {
+                self.found.unusable.push(format!("{path} is a symbolic link, and those are not followed"))
+            }
+            Node::Special => self.found.unusable.push(format!("{path} is a pipe or a device, not a file")),
+            Node::Folder(folder) => self.enter(folder, Place { folder: &path, ..place })?,
+            Node::File(content) if names::extension(&path) == "zip" => {
+                if place.archives == MAX_ARCHIVE_DEPTH {
+                    return Err(over_limit(format!("archives nested more than {MAX_ARCHIVE_DEPTH} deep")));
+                }
+                let zip =
+                    content.unzip(&path, Owner::Student, &mut self.packed_room, self.found.hard_links)?;
+                self.enter(
+                    &Folder::Zipped(zip),
+                    Place { folder: &path, archives: place.archives + 1, ..place },
+                )?;
+            }
+            Node::File(content) => self.take(content, path, place.order)?,
+        }
+        Ok(())
+    }
+
+    fn enter(&mut self, folder: &Folder, place: Place) -> Result<(), Stop> {
+        if place.depth == MAX_FOLDER_DEPTH {
+            return Err(over_limit(format!("folders nested more than {MAX_FOLDER_DEPTH} deep")));
+        }
+        if let Folder::Zipped(members) = folder
+            && let Some(path) = members.escape()
+        {
+            return Err(escape(path));
+        }
+        let shown = if place.folder.is_empty() { "the folder" } else { place.folder };
+        let entries = folder.entries().map_err(|error| unreadable(shown, error))?;
+        let holds = |name: &str| entries.iter().any(|entry| entry.name == name);
+        let (is_environment, is_crate) = (holds("pyvenv.cfg") || holds("conda-meta"), holds("Cargo.toml"));
+        for entry in &entries {
+            // Folders only: `python -m venv .` leaves the student's own files among them.
+            let is_generated = match entry.name.to_lowercase().as_str() {
+                _ if !entry.is_folder() => is_compiled(&entry.name),
+                "bin" | "lib" | "lib64" | "scripts" | "include" | "share" | "etc" | "dlls" | "library"
+                | "conda-meta" => is_environment,
+                "target" => is_crate,
+                name => is_tool_folder(name),
+            };
+            let is_environment_link = is_environment && matches!(entry.node, Node::Link);
+            if !is_generated && !is_environment_link {
+                self.visit(entry, Place { depth: place.depth + 1, ..place })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, content: &Content, path: String, order: u64) -> Result<(), Stop> {
+        let Some(name) = names::as_code(names::split_folder(&path).1) else {
+            let size = content.size(&path)?;
+            self.room = self.room.checked_sub(size).ok_or_else(too_large)?;
+            self.found.others.push(Other { path, size, order, content: content.clone() });
+            return Ok(());
+        };
+        if self.found.code.len() == MAX_SOURCE_FILES {
+            return Err(over_limit("more than 1,000 source files".into()));
+        }
+        let bytes = content.read(&path, self.room, self.found.hard_links)?.ok_or_else(too_large)?;
+        self.room -= bytes.len() as u64;
+        match code::read(&path, &name, &bytes, order) {
+            Ok(code) => self.found.code.push(code),
+            Err(problem) => self.found.unusable.push(format!("{path} {problem}")),
+        }
+        Ok(())
+    }
+
+    /// A student may work in the folder of an exercise. Its checkers and referees are no answer.
+    fn leave_out_exercise_files(&mut self) -> Result<(), Stop> {
+        let is_settings = |file: &&Other| names::split_folder(&file.path).1 == "exercise.toml";
+        let Some(settings) = self.found.others.iter().find(is_settings) else { return Ok(()) };
+        let root = names::split_folder(&settings.path).0.to_owned();
+        let is_case_file =
+            |file: &Other| names::split_folder(&file.path).0 == root && file.path.ends_with(".toml");
+        let mut named = Vec::new();
+        for file in self.found.others.iter().filter(|file| is_case_file(file)) {
+            if let Ok(table) = decode(&self.found.read(file)?).parse::<toml::Table>() {
+                collect_named_files(&table, &root, &mut named);
+            }
+        }
+        let known = join(&root, "known/");
+        self.found.code.retain(|code| !named.contains(&code.path) && !code.path.starts_with(&known));
+        self.found.others.retain(|file| !is_case_file(file) && !file.path.starts_with(&known));
+        Ok(())
+    }
+}
+
+fn collect_named_files(table: &toml::Table, root: &str, named: &mut Vec<String>) {
+    let files = ["reference", "checker", "referee"].into_iter().filter_map(|key| table.get(key)?.as_str());
+    named.extend(files.map(|path| join(root, path.trim_start_matches("./"))));
+    for group in table.get("group").and_then(toml::Value::as_array).into_iter().flatten() {
+        if let Some(group) = group.as_table() {
+            collect_named_files(group, root, named);
+        }
+    }
+}
+
+fn is_tool_folder(name: &str) -> bool {
+    ["venv", "site-packages", "cmakefiles"].contains(&name)
+        || name.starts_with("cmake-build-")
+        || [".dsym", ".egg-info"].iter().any(|end| name.ends_with(end))
+}
+
+fn is_compiled(name: &str) -> bool {
+    name == "pyvenv.cfg" || ["pyc", "o", "obj", "pdb", "so", "dll"].contains(&names::extension(name).as_str())
+}
+
+fn over_limit(what: String) -> Stop {
+    Stop::Refused(format!("the submission has {what}. Hand in only the source files"))
+}
+
+fn escape(path: &str) -> Stop {
+    Stop::Refused(format!("the zip holds {}, a path that escapes it. Zip the files again", clip(path, 100)))
+}

@@ -1,0 +1,149 @@
+//! Files and folders, alike whether they lie on disk or in a zip.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+
+use unicode_normalization::UnicodeNormalization;
+use walkdir::WalkDir;
+
+use super::Stop;
+use super::archive::{self, Member, Members};
+use super::hard_links::HardLinks;
+use crate::sandbox::plain_file;
+
+#[derive(Clone)]
+pub struct Entry {
+    pub name: String,
+    pub node: Node,
+}
+
+#[derive(Clone)]
+pub enum Node {
+    File(Content),
+    Folder(Folder),
+    /// A symbolic link, which is never followed.
+    Link,
+    /// A pipe, socket or device, which is never opened.
+    Special,
+    /// A member of a zip whose path leads out of it.
+    Escape,
+}
+
+#[derive(Clone)]
+pub enum Folder {
+    Disk(PathBuf),
+    Zipped(Members),
+}
+
+#[derive(Clone)]
+pub enum Content {
+    Disk(PathBuf),
+    Zipped(Member),
+}
+
+impl Entry {
+    pub fn new(name: &str, node: Node) -> Self {
+        // macOS splits the accents off letters in file names.
+        Self { name: name.nfc().collect(), node }
+    }
+
+    pub fn is_folder(&self) -> bool {
+        matches!(self.node, Node::Folder(_))
+    }
+}
+
+impl Folder {
+    /// What lies directly inside, sorted by name.
+    pub fn entries(&self) -> io::Result<Vec<Entry>> {
+        let path = match self {
+            Self::Disk(path) => path,
+            Self::Zipped(members) => return Ok(members.entries()),
+        };
+        let listing = WalkDir::new(path).min_depth(1).max_depth(1).sort_by_file_name();
+        let entries = listing.into_iter().map(|found| {
+            let found = found.map_err(|error| match error.io_error() {
+                Some(cause) => io::Error::new(cause.kind(), cause.to_string()),
+                None => io::Error::other(error.to_string()),
+            })?;
+            let node = match found.file_type() {
+                kind if kind.is_symlink() => Node::Link,
+                kind if kind.is_dir() => Node::Folder(Self::Disk(found.path().to_owned())),
+                kind if kind.is_file() => Node::File(Content::Disk(found.path().to_owned())),
+                _ => Node::Special,
+            };
+            Ok(Entry::new(&found.file_name().to_string_lossy(), node))
+        });
+        entries.collect()
+    }
+}
+
+/// In these methods, `shown` is the file's path as the student knows it.
+impl Content {
+    pub fn size(&self, shown: &str) -> Result<u64, Stop> {
+        match self {
+            Self::Disk(path) => Ok(fs::symlink_metadata(path).map_err(|e| unreadable(shown, e))?.len()),
+            Self::Zipped(member) => Ok(member.size),
+        }
+    }
+
+    /// The bytes, or `None` if there are more than `limit`.
+    pub fn read(&self, shown: &str, limit: u64, hard_links: &HardLinks) -> Result<Option<Vec<u8>>, Stop> {
+        self.read_with(shown, hard_links, |reader, size| {
+            if size > limit {
+                return Ok(None);
+            }
+            let mut bytes = Vec::with_capacity(size as usize + 1);
+            reader.take(limit + 1).read_to_end(&mut bytes)?;
+            Ok((bytes.len() as u64 <= limit).then_some(bytes))
+        })
+    }
+
+    /// Hands `read` the open file and its stated size.
+    pub fn read_with<T>(
+        &self,
+        shown: &str,
+        hard_links: &HardLinks,
+        read: impl FnOnce(&mut dyn Read, u64) -> io::Result<T>,
+    ) -> Result<T, Stop> {
+        match self {
+            Self::Disk(path) => {
+                let (mut file, size) = open(path, shown, hard_links)?;
+                read(&mut file, size).map_err(|error| unreadable(shown, error))
+            }
+            Self::Zipped(member) => member.read_with(shown, read),
+        }
+    }
+
+    /// Opens this file as a zip. One that lies in another zip is held in memory, and takes its
+    /// size from `room`.
+    pub fn unzip(
+        &self,
+        shown: &str,
+        owner: archive::Owner,
+        room: &mut u64,
+        hard_links: &HardLinks,
+    ) -> Result<Members, Stop> {
+        if let Self::Disk(path) = self {
+            return archive::open(io::BufReader::new(open(path, shown, hard_links)?.0), shown, owner);
+        }
+        let bytes = self.read(shown, *room, hard_links)?.ok_or_else(super::gather::too_large)?;
+        *room -= bytes.len() as u64;
+        archive::open(io::Cursor::new(bytes), shown, owner)
+    }
+}
+
+fn open(path: &Path, shown: &str, hard_links: &HardLinks) -> Result<(fs::File, u64), Stop> {
+    let (file, metadata) = plain_file::open(path).map_err(|error| unreadable(shown, error))?;
+    if hard_links.leads_outside(&metadata) {
+        return Err(Stop::Unreadable(format!(
+            "{shown} was not read: it is a hard link to a file outside what was handed in. \
+             If it is the student's own work, replace it with a copy"
+        )));
+    }
+    Ok((file, metadata.len()))
+}
+
+pub fn unreadable(shown: &str, error: impl fmt::Display) -> Stop {
+    Stop::Unreadable(format!("cannot read {shown}: {error}"))
+}
