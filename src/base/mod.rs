@@ -4,4 +4,5 @@ pub mod cache;
 pub mod digest;
 pub mod fault;
 pub mod files;
+pub mod sheet;
 pub mod text;

@@ -26,6 +26,10 @@ impl Points {
         Self { hundredths: Self::rounded(exact).hundredths.min(ceiling) }
     }
 
+    pub fn exact(self) -> BigRational {
+        BigRational::new(self.hundredths.into(), 100.into())
+    }
+
     pub fn as_f64(self) -> f64 {
         self.hundredths as f64 / 100.0
     }

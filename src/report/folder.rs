@@ -18,7 +18,7 @@ use crate::base::fault::Fault;
 use crate::base::files::File;
 use crate::grade::results::{FORMAT, Heading, StudentResult};
 
-const RESULTS: &str = "results.json";
+pub(super) const RESULTS: &str = "results.json";
 
 pub struct Folder {
     heading: Heading,

@@ -7,6 +7,7 @@ mod draft;
 mod excerpt;
 mod feedback;
 mod folder;
+pub mod gradebook;
 mod gradescope;
 mod html;
 mod junit;

@@ -1,0 +1,263 @@
+//! The instructor's changes to scores: `--adjust` and `--late-penalty`.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use num_rational::BigRational;
+use num_traits::{One, Signed, ToPrimitive, Zero};
+
+use super::points::Points;
+use super::results::StudentResult;
+use crate::base::fault::Fault;
+use crate::base::sheet::{self, Row, Sheet, fold};
+use crate::base::text::{clip, nearest};
+use crate::submission::Student;
+
+const COLUMNS: [&str; 6] = ["student", "points", "factor", "score", "late", "note"];
+
+#[derive(Default)]
+pub struct Adjustments {
+    by_student: HashMap<String, Vec<Adjustment>>,
+    late_penalty_percent: Option<BigRational>,
+    /// For the instructor: what was asked for but will have no effect.
+    pub warnings: Vec<String>,
+}
+
+/// One row of the file.
+struct Adjustment {
+    points: Option<BigRational>,
+    factor: Option<BigRational>,
+    score: Option<BigRational>,
+    /// Overrules the LMS's mark. `false` is an extension.
+    late: Option<bool>,
+    note: String,
+}
+
+impl Adjustments {
+    /// Checks everything, so that a slip shows before any grading.
+    pub fn read(
+        file: Option<&Path>,
+        late_penalty_percent: Option<f64>,
+        students: &[&Student],
+    ) -> Result<Self, Fault> {
+        let late_penalty_percent = late_penalty_percent.map(percentage).transpose()?;
+        let mut all = Self { late_penalty_percent, ..Self::default() };
+        if let Some(file) = file {
+            all.read_rows(file, &Names::of(students))?;
+        }
+        let rows = || all.by_student.values().flatten();
+        let lateness_is_known =
+            students.iter().any(|one| one.late.is_some()) || rows().any(|row| row.late.is_some());
+        let warning = match all.late_penalty_percent {
+            Some(_) if !lateness_is_known => Some(
+                "--late-penalty changes nothing: these submissions do not tell who was late. \
+                 Say so in a `late` column of the --adjust file",
+            ),
+            None if rows().any(|row| row.late == Some(true)) => {
+                Some("the adjustments mark students as late, which costs nothing without --late-penalty")
+            }
+            _ => None,
+        };
+        all.warnings.extend(warning.map(str::to_owned));
+        Ok(all)
+    }
+
+    fn read_rows(&mut self, file: &Path, names: &Names) -> Result<(), Fault> {
+        let sheet = Sheet::read(file, &["student"])?;
+        let ignored = unknown_columns(&sheet)
+            .map_err(|problem| Fault::Author(format!("{}: {problem}", file.display())))?;
+        self.warnings
+            .extend(ignored.iter().map(|name| format!("{}: the column {name:?} is ignored", file.display())));
+        let places = COLUMNS.map(|name| sheet.column(name));
+        for Row { line, cells } in &sheet.rows {
+            let fault = |problem| Fault::Author(format!("{}, line {line}: {problem}", file.display()));
+            let [student, rest @ ..] = places.map(|place| place.map_or("", |place| cells[place].trim()));
+            // A class list with only a few rows filled in will do.
+            if rest.iter().all(|cell| cell.is_empty()) {
+                continue;
+            }
+            let rows = self.by_student.entry(names.find(student).map_err(fault)?.to_owned()).or_default();
+            let row = Adjustment::parse(rest).map_err(fault)?;
+            let clashes = |other: &Adjustment| {
+                other.score.is_some()
+                    || row.score.is_some()
+                    || other.late.zip(row.late).is_some_and(|(a, b)| a != b)
+            };
+            if rows.iter().any(clashes) {
+                return Err(fault(format!(
+                    "this contradicts an earlier row for {student:?}. Keep one of them"
+                )));
+            }
+            rows.push(row);
+        }
+        Ok(())
+    }
+
+    /// The late penalty and the factors multiply the exact score, the points are added, and the
+    /// outcome is rounded once. It may pass the maximum, but not fall below zero.
+    pub fn apply(&self, result: &mut StudentResult) {
+        let rows = self.by_student.get(&result.student).map_or(&[][..], Vec::as_slice);
+        let is_late = rows.iter().find_map(|row| row.late).or(result.late) == Some(true);
+        let is_overridden = rows.iter().any(|row| row.score.is_some());
+        let penalty = self.late_penalty_percent.as_ref().filter(|_| is_late && !is_overridden);
+        let mut reasons: Vec<_> =
+            penalty.iter().map(|percent| format!("Late: {}% off.", shown(percent))).collect();
+        reasons.extend(rows.iter().map(Adjustment::reason));
+        if reasons.is_empty() {
+            return;
+        }
+        let Some(raw) = result.grading.score else {
+            result.adjustments = reasons.iter().map(|reason| format!("Once graded: {reason}")).collect();
+            return;
+        };
+        let kept = penalty.map(|percent| BigRational::one() - percent / hundred());
+        let factor: BigRational = rows.iter().filter_map(|row| row.factor.clone()).chain(kept).product();
+        let points: BigRational = rows.iter().filter_map(|row| row.points.as_ref()).sum();
+        let exact = &result.grading.exact_score;
+        let adjusted = rows.iter().find_map(|row| row.score.clone()).unwrap_or(exact * factor + points);
+        if adjusted.is_negative() {
+            reasons.push("A score does not fall below 0.".to_owned());
+        }
+        if adjusted != *exact {
+            let full = result.grading.max_score.exact();
+            result.grading.score = Some(Points::earned(&adjusted.max(BigRational::zero()), &full));
+        }
+        result.raw_score = Some(raw);
+        result.adjustments = reasons;
+    }
+}
+
+impl Adjustment {
+    fn parse([points, factor, score, late, note]: [&str; 5]) -> Result<Self, String> {
+        let (points, score) = (number("points", points)?, number("score", score)?);
+        let factor = match factor.strip_suffix('%') {
+            Some(percent) => number("factor", percent)?.map(|percent| percent / hundred()),
+            None => number("factor", factor)?,
+        };
+        let late = match late.to_lowercase().as_str() {
+            // A factor of 1 alone could mean nothing else than "no penalty".
+            "" => (points.is_none() && factor.as_ref().is_some_and(One::is_one)).then_some(false),
+            "yes" | "y" | "true" | "1" => Some(true),
+            "no" | "n" | "false" | "0" => Some(false),
+            _ => return Err(format!("`late` is {:?}. Write yes, or no for an extension", clip(late, 40))),
+        };
+        if score.as_ref().is_some_and(Signed::is_negative) {
+            return Err("`score` is negative. To take points off, use the column `points`".into());
+        }
+        if factor
+            .as_ref()
+            .is_some_and(|factor| factor.is_negative() || *factor > BigRational::from_integer(10.into()))
+        {
+            return Err("`factor` must be from 0 to 10. To take a tenth off, write 0.9 or 90%".into());
+        }
+        match (score.is_some(), points.is_some() || factor.is_some()) {
+            (true, true) => Err("`score` sets the score, so it cannot go with `points` or `factor`".into()),
+            (false, false) if late.is_none() => {
+                Err("the row has only a note. Give `points` (0 will do), `factor` (1 for an extension) or `score`".into())
+            }
+            _ => Ok(Self { points, factor, score, late, note: note.split_whitespace().collect::<Vec<_>>().join(" ") }),
+        }
+    }
+
+    fn reason(&self) -> String {
+        let signed = |points: &BigRational| {
+            let sign = if points.is_negative() { "Minus" } else { "Plus" };
+            format!("{sign} {} point{}", shown(&points.abs()), if points.abs().is_one() { "" } else { "s" })
+        };
+        let is_extension = self.late == Some(false);
+        let factor = self.factor.as_ref().filter(|factor| !(is_extension && factor.is_one()));
+        let changes = [
+            self.late.map(|late| if late { "Counted as late" } else { "No late penalty" }.to_owned()),
+            factor.map(|factor| format!("Times {}", shown(factor))),
+            self.points.as_ref().map(signed),
+            self.score.as_ref().map(|score| format!("Set to {}", shown(score))),
+        ];
+        let changes = changes.into_iter().flatten().collect::<Vec<_>>().join(". ");
+        if self.note.is_empty() { format!("{changes}.") } else { format!("{changes}: {}", self.note) }
+    }
+}
+
+/// The columns that mean nothing here. One that looks like a slip is an error.
+fn unknown_columns(sheet: &Sheet) -> Result<Vec<&str>, String> {
+    let mut unknown = Vec::new();
+    for (place, name) in sheet.header.iter().enumerate() {
+        match (COLUMNS.contains(&fold(name).as_str()), nearest(name, COLUMNS)) {
+            (true, _) if sheet.column(name) != Some(place) => {
+                return Err(format!("two columns are called {name:?}"));
+            }
+            (true, _) => {}
+            (false, Some(meant)) if sheet.column(meant).is_none() && fold(name) != "date" => {
+                return Err(format!("unknown column {name:?}. Did you mean `{meant}`?"));
+            }
+            (false, _) => unknown.push(name.as_str()),
+        }
+    }
+    if COLUMNS[1..5].iter().all(|name| sheet.column(name).is_none()) {
+        return Err("no column is called `points`, `factor`, `score` or `late`".into());
+    }
+    Ok(unknown)
+}
+
+/// The ways to name a student, the most exact first: name, LMS id, and either spelt loosely.
+struct Names<'a>([HashMap<String, Vec<&'a str>>; 3]);
+
+impl<'a> Names<'a> {
+    fn of(students: &[&'a Student]) -> Self {
+        let mut names = Self(Default::default());
+        for student in students {
+            let (name, id) = (student.name.as_str(), student.lms_id.as_deref());
+            let loose = [name, Student::given_name(name, id)].into_iter().chain(id).map(|key| (2, fold(key)));
+            for (way, key) in
+                [(0, name.to_owned())].into_iter().chain(id.map(|id| (1, id.to_owned()))).chain(loose)
+            {
+                let known = names.0[way].entry(key).or_default();
+                // In a course, a student is listed once for each exercise.
+                if !known.contains(&name) {
+                    known.push(name);
+                }
+            }
+        }
+        names
+    }
+
+    fn find(&self, cell: &str) -> Result<&'a str, String> {
+        let keys = [cell, sheet::plain(cell), &fold(cell)];
+        let found =
+            self.0.iter().zip(keys).find_map(|(known, key)| known.get(key).filter(|_| !key.is_empty()));
+        match found.map(Vec::as_slice) {
+            Some([only]) => Ok(only),
+            Some(several) => Err(format!("{cell:?} could be any of {several:?}. Write one of those")),
+            None if cell.is_empty() => Err("the row names no student".into()),
+            None => {
+                let mut known: Vec<&str> =
+                    self.0[..2].iter().flat_map(HashMap::keys).map(String::as_str).collect();
+                known.sort_unstable();
+                let advice = nearest(cell, known)
+                    .map_or("Use a name or an LMS id from grades.csv".to_owned(), |meant| {
+                        format!("Did you mean {meant:?}?")
+                    });
+                Err(format!("no submission is from {:?}. {advice}", clip(cell, 100)))
+            }
+        }
+    }
+}
+
+fn number(column: &str, cell: &str) -> Result<Option<BigRational>, String> {
+    let problem = || format!("`{column}` is {:?}. Write a number, such as 2 or 0.5", clip(cell, 40));
+    if cell.is_empty() { Ok(None) } else { sheet::number(cell).map(Some).ok_or_else(problem) }
+}
+
+fn percentage(percent: f64) -> Result<BigRational, Fault> {
+    // By its shortest spelling, which is what was typed: 0.1 is then exactly a tenth.
+    let exact = sheet::number(&percent.to_string()).filter(|_| (0.0..=100.0).contains(&percent));
+    exact
+        .ok_or_else(|| Fault::Author(format!("--late-penalty is {percent}. Give a percentage from 0 to 100")))
+}
+
+fn hundred() -> BigRational {
+    BigRational::from_integer(100.into())
+}
+
+fn shown(number: &BigRational) -> f64 {
+    number.to_f64().unwrap_or_default()
+}
