@@ -1,12 +1,16 @@
 //! Builds a program and calls it, whatever its language. `docs/languages.md` has the protocol
 //! that the harnesses speak and says how to add a language.
 
+mod compiler;
 mod machine;
 mod outcome;
+mod outline;
 mod session;
+mod tool;
 mod wire;
 
-pub mod python;
+#[cfg(test)]
+mod testing;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -23,7 +27,22 @@ use crate::base::files::File;
 use crate::sandbox::{Sandbox, Scratch};
 use crate::value::Value;
 
-pub static LANGUAGES: &[&Language] = &[&python::PYTHON];
+/// Declares each language's folder and lists it.
+macro_rules! languages {
+    ($($folder:ident::$language:ident,)*) => {
+        $(pub mod $folder;)*
+        pub static LANGUAGES: &[&Language] = &[$(&$folder::$language),*];
+    };
+}
+
+languages! {
+    python::PYTHON,
+    rust::RUST,
+    java::JAVA,
+    javascript::JAVASCRIPT,
+    c::C,
+    cpp::CPP,
+}
 
 pub struct Language {
     /// As case files and results spell it.

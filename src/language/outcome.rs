@@ -11,6 +11,9 @@ use crate::value::Value;
 const PROMPT_START: &str = "\0\x0eprompt\x02";
 const PROMPT_END: &str = "\0\x0eprompt\x03";
 
+/// What Node.js, Rust and C++ say before they abort for want of memory.
+const OUT_OF_MEMORY: [&str; 3] = ["JavaScript heap out of memory", "memory allocation of ", "std::bad_alloc"];
+
 const MAX_MESSAGE_CHARS: usize = 10_000;
 
 #[derive(Debug, Clone)]
@@ -118,11 +121,18 @@ impl Outcome {
 
     /// `tidy` takes the run's own folder out of messages, so that they are the same on every run.
     pub(super) fn from_step(step: Step, tidy: &dyn Fn(&str) -> String) -> Self {
+        let mut stderr =
+            if step.stderr.is_empty() { String::new() } else { tidy(&from_output(&step.stderr)) };
         let ending = match step.end {
             End::Reply(bytes) => {
                 wire::decode(&bytes).and_then(|reply| read_reply(reply, tidy)).unwrap_or(Ending::Garbled)
             }
             End::Exited(status) => Ending::Exited(status),
+            End::Signalled(_) if OUT_OF_MEMORY.iter().any(|words| stderr.contains(words)) => {
+                // The runtime's report is full of addresses, which differ from run to run.
+                stderr.clear();
+                Ending::MemoryLimit
+            }
             End::Signalled(signal) => Ending::Signalled(signal),
             End::CpuLimit => Ending::CpuLimit,
             End::WallLimit => Ending::WallLimit,
@@ -130,7 +140,6 @@ impl Outcome {
             End::OutputLimit => Ending::OutputLimit,
             End::BadReply => Ending::Garbled,
         };
-        let stderr = if step.stderr.is_empty() { String::new() } else { tidy(&from_output(&step.stderr)) };
         Self { ending, stdout: Printed::from_marked(from_output(&step.stdout)), stderr, cpu: step.cpu }
     }
 }

@@ -9,6 +9,7 @@ use std::process::{Command, Stdio};
 use crate::base::cache;
 use crate::base::digest::Digest;
 use crate::base::text::{clip, from_output};
+use crate::language::tool::stamp;
 use crate::sandbox::find_program;
 
 const PROBE: &str = include_str!("probe.py");
@@ -103,14 +104,6 @@ impl Interpreter {
             &files,
         )
     }
-}
-
-/// A hash of these paths with their sizes and times.
-fn stamp(start: Digest, paths: &[PathBuf]) -> String {
-    let facts = |path: &PathBuf| {
-        (path.clone(), fs::metadata(path).ok().map(|data| (data.len(), data.modified().ok())))
-    };
-    paths.iter().fold(start, |digest, path| digest.with(format!("{:?}", facts(path)))).hex()
 }
 
 fn probe(program: &Path) -> Result<Vec<u8>, String> {

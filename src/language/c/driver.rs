@@ -1,0 +1,157 @@
+//! Compiles and links C or C++.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::base::files::File;
+use crate::base::text::from_output;
+use crate::language::compiler::{
+    Attempt, Compiler, as_argument, code_files, executable, has_extension, strings, student_files,
+};
+use crate::language::outline::{self, Syntax};
+use crate::language::tool::{self, Need};
+use crate::language::{Built, Job, NotBuilt, Settings, Source, Toolchain};
+
+pub struct Dialect {
+    pub need: Need,
+    /// As the compiler's `-x` spells it.
+    pub name: &'static str,
+    pub standard: &'static str,
+    /// A right program that uses the standard library.
+    pub control: &'static str,
+}
+
+struct Driver {
+    dialect: &'static Dialect,
+    compiler: Compiler,
+    flags: Vec<String>,
+}
+
+impl Dialect {
+    pub fn locate(&'static self, settings: &Settings) -> Result<Box<dyn Toolchain>, String> {
+        let compiler = self.need.meet(settings, |program| {
+            let target = tool::first_line(program, "-dumpmachine")?;
+            let parts = ["bin", "include", "lib", "lib64", "libexec", &target].into_iter();
+            Ok(Compiler {
+                program: program.to_owned(),
+                version: tool::first_line(program, "--version")?,
+                readable: tool::installation(
+                    program,
+                    &parts.filter(|part| !part.is_empty()).collect::<Vec<_>>(),
+                ),
+                // Fixes __DATE__ and __TIME__. The second is for a command that is really ccache.
+                env: vec![
+                    ("SOURCE_DATE_EPOCH".to_owned(), "0".into()),
+                    ("CCACHE_DISABLE".to_owned(), "1".into()),
+                ],
+            })
+        })?;
+        Ok(Box::new(Driver { dialect: self, compiler, flags: settings.flags.clone() }))
+    }
+}
+
+impl Toolchain for Driver {
+    fn describe(&self) -> String {
+        self.compiler.describe()
+    }
+
+    fn build(&self, job: &Job) -> Result<Built, NotBuilt> {
+        let files = student_files(job.source);
+        let units = units(job.source, &files);
+        let whole = self.compile(job, &files, &units)?;
+        if whole.succeeded() {
+            return Ok(self.built(whole));
+        }
+        // The trouble may be in a stray file that the program does not need.
+        if units.len() > 1 && whole.was_refused() {
+            let alone = self.compile(job, &files, &units[..1])?;
+            if alone.succeeded() {
+                let mut built = self.built(alone);
+                built
+                    .warnings
+                    .push(format!("Only {} was used: it does not build with the other files.", units[0]));
+                return Ok(built);
+            }
+        }
+        let control = self.compile(job, &[File::new("control", self.dialect.control)], &["control"])?;
+        Err(self.compiler.blame(&whole, &control))
+    }
+}
+
+impl Driver {
+    fn compile(&self, job: &Job, files: &[File], units: &[&str]) -> Result<Attempt, NotBuilt> {
+        static TEMPORARY_OBJECT: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"\b(cc[[:alnum:]]{6}|\w+-[[:xdigit:]]{6})\.o: ?").expect("it is fixed")
+        });
+        let mut args =
+            strings([self.dialect.standard, "-O2", "-Wall", "-pipe", "-pthread", "-o", &executable()]);
+        let headers = files.iter().filter(|file| has_extension(file, job.source.language.headers));
+        let folders: BTreeSet<&str> =
+            headers.map(|file| file.path.rsplit_once('/').map_or(".", |(folder, _)| folder)).collect();
+        // After the system's, so that a student's string.h cannot stand in for <string.h>.
+        args.extend(folders.into_iter().flat_map(|folder| ["-idirafter".to_owned(), as_argument(folder)]));
+        args.extend(strings(["-x", self.dialect.name]));
+        args.extend(units.iter().map(|path| as_argument(path)));
+        // Libraries must follow the files that use them.
+        args.extend(strings(["-x", "none", "-lm"]).into_iter().chain(self.flags.iter().cloned()));
+        // GCC passes a file's bare name to its own parts, which would read `@name` as a list of options.
+        if units.iter().any(|path| path.rsplit('/').next().is_some_and(|name| name.starts_with('@')))
+            && self.is_gcc()
+        {
+            args.extend(strings(["-dumpbase", "program"]));
+        }
+        let mut attempt = self.compiler.run(job.sandbox, files, &args)?;
+        if attempt.said.contains(".o:") {
+            attempt.said = TEMPORARY_OBJECT.replace_all(&attempt.said, "").into_owned();
+        }
+        Ok(attempt)
+    }
+
+    fn is_gcc(&self) -> bool {
+        !self.compiler.version.contains("clang")
+    }
+
+    fn built(&self, attempt: Attempt) -> Built {
+        let is_library = |path: &&PathBuf| ["lib", "lib64"].iter().any(|name| Path::ends_with(path, name));
+        Built {
+            readable: self.compiler.readable.iter().filter(is_library).cloned().collect(),
+            // The leak checker traces the process, which the sandbox forbids.
+            env: vec![("ASAN_OPTIONS".to_owned(), "detect_leaks=0".into())],
+            ..attempt.into_native()
+        }
+    }
+}
+
+/// The files to compile: the main one, then each that is neither a program itself nor included.
+fn units<'a>(source: &'a Source, files: &[File]) -> Vec<&'a str> {
+    let language = source.language;
+    let code = files
+        .iter()
+        .filter(|file| has_extension(file, language.extensions) || has_extension(file, language.headers));
+    let others =
+        code_files(source).into_iter().filter(|(path, code)| *path != source.main && !has_main(code));
+    let texts: Vec<String> = code.map(|file| from_output(&file.bytes)).collect();
+    let included: BTreeSet<&str> =
+        texts.iter().flat_map(|text| text.lines()).filter_map(included_name).collect();
+    let others = others
+        .map(|(path, _)| path)
+        .filter(|path| !included.contains(path.rsplit('/').next().unwrap_or(path)));
+    std::iter::once(source.main.as_str()).chain(others).collect()
+}
+
+fn included_name(line: &str) -> Option<&str> {
+    let path =
+        line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?.split('"').nth(1)?;
+    path.rsplit('/').next()
+}
+
+pub fn has_main(code: &str) -> bool {
+    defines(code, "main")
+}
+
+pub fn defines(code: &str, function: &str) -> bool {
+    outline::words(&outline::to_depth(code, Syntax::C, 0)).windows(2).any(|pair| pair == [function, "("])
+}

@@ -1,0 +1,36 @@
+//! C and C++, through the real compilers.
+
+use crate::language::testing::runs;
+
+#[test]
+fn several_files_make_one_program() {
+    let main = "#include <stdio.h>\n#include \"root.h\"\n#include \"two.c\"
+        int main(int count, char **args) { printf(\"%g %s\", root(count + two() - 1), args[2]); return 4; }";
+    let files = [
+        ("-my 'main'.c", main),
+        ("include/root.h", "double root(double);"),
+        ("src/@root.c", "#include <math.h>\ndouble root(double x) { return sqrt(x); } // int main()"),
+        ("two.c", "int two(void) { return 2; }"),
+        ("test.c", "int main(void) { return 1; }"),
+    ];
+    runs(&files, &[], "Exited(4), printed 2 b c");
+}
+
+#[test]
+fn a_stray_file_costs_a_warning() {
+    runs(&[("a.c", "int main(void) {}"), ("notes.c", "to do")], &[], "Exited(0), warned Only a.c was used…");
+}
+
+#[test]
+fn flags_decide_whether_a_warning_costs() {
+    let files = [("a.cpp", "int main() { int unused; }")];
+    runs(&files, &[], "Exited(0), warned …a.cpp:1:…unused variable…");
+    runs(&files, &["-Werror"], "broken: …a.cpp:1:…unused variable…");
+    runs(&files, &["-lno-such-library"], "fault: …no-such-library…");
+}
+
+#[test]
+fn the_first_error_is_shown_after_any_number_of_warnings() {
+    let code = "#warning noise\n".repeat(100) + "void absent(void); int main(void) { absent(); }";
+    runs(&[("a.c", &code)], &[], "broken: …undefined…absent…");
+}

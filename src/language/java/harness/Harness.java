@@ -1,0 +1,128 @@
+package seesay;
+
+import java.io.BufferedInputStream;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.lang.reflect.InvocationTargetException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
+
+/**
+ * Talks to the grader about a student's Java. It knows no answers, so patching it earns nothing.
+ *
+ * <p>The harness has no lambdas and no regular expressions, which would slow every start.
+ */
+public final class Harness implements Runnable {
+    /** Standard input, whose buffer can be dropped when the grader rewrites the file behind it. */
+    private static final class Input extends BufferedInputStream {
+        Input() {
+            super(new FileInputStream(FileDescriptor.in));
+        }
+
+        synchronized void forget() {
+            pos = 0;
+            count = 0;
+        }
+
+        /** Closing a Scanner in one case must not take the input from the next. */
+        @Override
+        public void close() {}
+    }
+
+    // Unbuffered, readNBytes would try to seek in the pipe.
+    private final InputStream requests =
+            new BufferedInputStream(new FileInputStream(System.getenv("SEESAY_REQUESTS")));
+    private final OutputStream replies = new FileOutputStream(System.getenv("SEESAY_REPLIES"));
+    private final Submission submission =
+            new Submission(System.getenv("SEESAY_CLASSES"), System.getenv("SEESAY_FUNCTIONS"));
+    private final Input input = new Input();
+    private final PrintStream output = System.out;
+    private final String[] args;
+
+    private Harness(String[] args) throws IOException {
+        this.args = args;
+    }
+
+    public static void main(String[] args) throws IOException {
+        // The launcher's own thread may have a shallower stack than -Xss asks for.
+        new Thread(new Harness(args), "main").start();
+    }
+
+    @Override
+    public void run() {
+        System.setIn(input);
+        try {
+            send(Encoder.reply("ready"));
+            for (byte[] header = requests.readNBytes(4); header.length == 4; header = requests.readNBytes(4)) {
+                int length = ByteBuffer.wrap(header).order(ByteOrder.LITTLE_ENDIAN).getInt();
+                List<Value> request = Value.read(requests.readNBytes(length)).items;
+                if (request.get(0).text.equals("run")) {
+                    runProgram();
+                    return;
+                }
+                send(answer(request));
+            }
+        } catch (IOException error) {
+            System.err.println("cannot talk to the grader: " + error);
+        }
+        Runtime.getRuntime().halt(1);
+    }
+
+    private void runProgram() throws IOException {
+        try {
+            submission.run(args);
+            flush();
+        } catch (ReflectiveOperationException | RuntimeException | Error error) {
+            send(failure(error));
+            System.exit(1);
+        }
+    }
+
+    private byte[] answer(List<Value> request) {
+        try {
+            switch (request.get(0).text) {
+                case "prepare":
+                    return submission.prepare();
+                case "load":
+                    return submission.load();
+                default:
+                    if (request.get(4).tag == 't') {
+                        input.forget();
+                    }
+                    boolean wantsArgs = request.get(2).tag == 't';
+                    return submission.call(request.get(1).text, request.subList(5, request.size()), wantsArgs);
+            }
+        } catch (ReflectiveOperationException | RuntimeException | Error error) {
+            return failure(error);
+        }
+    }
+
+    private byte[] failure(Throwable thrown) {
+        Throwable error = thrown;
+        if (error instanceof InvocationTargetException) {
+            error = error.getCause();
+        }
+        if (error instanceof ExceptionInInitializerError && error.getCause() != null) {
+            error = error.getCause();
+        }
+        return error instanceof OutOfMemoryError ? Encoder.reply("memory") : submission.raised(error);
+    }
+
+    private void flush() {
+        output.flush();
+        System.out.flush();
+        System.err.flush();
+    }
+
+    private void send(byte[] reply) throws IOException {
+        flush();
+        ByteBuffer frame = ByteBuffer.allocate(4 + reply.length).order(ByteOrder.LITTLE_ENDIAN);
+        replies.write(frame.putInt(reply.length).put(reply).array());
+    }
+}

@@ -1,0 +1,243 @@
+package seesay;
+
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** The student's classes: finds their methods and calls them. */
+final class Submission {
+    private static final int MAX_FRAMES = 200;
+
+    /** The file of each top-level class, those of the main file first. */
+    private final Map<String, String> files = new LinkedHashMap<>();
+    /** The methods of each class, in an order that is the same on every run. */
+    private final List<List<Method>> methods = new ArrayList<>();
+    /** Java tells why a class cannot be initialised only once. */
+    private final Map<Class<?>, Error> failedClasses = new HashMap<>();
+    /** The names under which each function of the cases may be defined. */
+    private final Map<String, String[]> spellings = new LinkedHashMap<>();
+    private Method main;
+
+    /** A line of the first has a class and its file; of the second, the spellings of a function. */
+    Submission(String classes, String functions) {
+        for (String line : functions.split("\n")) {
+            String[] names = line.split(" ");
+            spellings.put(names[0], names);
+        }
+        for (String line : classes.split("\n")) {
+            String[] parts = line.split(" ", 2);
+            if (parts.length == 2) {
+                files.put(parts[0], parts[1]);
+            }
+        }
+    }
+
+    private void findMethods(boolean withNested) {
+        for (String name : files.keySet()) {
+            try {
+                addMethods(Class.forName(name, false, Submission.class.getClassLoader()), withNested);
+            } catch (ClassNotFoundException misread) {
+                // The listing comes from a rough reading of the source.
+            }
+        }
+    }
+
+    private void addMethods(Class<?> owner, boolean withNested) {
+        Map<String, Method> sorted = new TreeMap<>();
+        for (Method method : owner.getDeclaredMethods()) {
+            if (!method.isSynthetic()) {
+                sorted.put(method.getName() + Arrays.toString(method.getParameterTypes()), method);
+            }
+        }
+        methods.add(new ArrayList<>(sorted.values()));
+        for (Class<?> nested : withNested ? owner.getDeclaredClasses() : new Class<?>[0]) {
+            addMethods(nested, true);
+        }
+    }
+
+    byte[] prepare() throws NoSuchMethodException {
+        findMethods(false);
+        // Java 25 also starts at a main that takes nothing, or is not static.
+        for (Class<?>[] parameters : new Class<?>[][] {{String[].class}, {}}) {
+            for (Method method : named("main")) {
+                if (Arrays.equals(method.getParameterTypes(), parameters)) {
+                    main = method;
+                    main.setAccessible(true);
+                    return Encoder.reply("ready");
+                }
+            }
+        }
+        throw new NoSuchMethodException("no class has `public static void main(String[] args)`");
+    }
+
+    void run(String[] args) throws ReflectiveOperationException {
+        Object instance = null;
+        if (!Modifier.isStatic(main.getModifiers())) {
+            Constructor<?> constructor = main.getDeclaringClass().getDeclaredConstructor();
+            constructor.setAccessible(true);
+            instance = constructor.newInstance();
+        }
+        main.invoke(instance, main.getParameterCount() == 0 ? new Object[0] : new Object[] {args});
+    }
+
+    /** Runs the static initialisers that the cases will need, so that no one case pays for them. */
+    byte[] load() throws ClassNotFoundException {
+        findMethods(true);
+        for (String name : spellings.keySet()) {
+            List<Method> found = named(name);
+            if (!found.isEmpty()) {
+                initialise(found.get(0).getDeclaringClass());
+            }
+        }
+        return Encoder.reply("ready");
+    }
+
+    private void initialise(Class<?> owner) throws ClassNotFoundException {
+        if (failedClasses.containsKey(owner)) {
+            throw failedClasses.get(owner);
+        }
+        try {
+            Class.forName(owner.getName(), true, owner.getClassLoader());
+        } catch (Error error) {
+            failedClasses.put(owner, error);
+            throw error;
+        }
+    }
+
+    /** The overloads of the first class that has a static one, or else any that are not static. */
+    private List<Method> named(String wanted) {
+        List<Method> others = new ArrayList<>();
+        for (String name : spellings.getOrDefault(wanted, new String[] {wanted})) {
+            for (List<Method> ofClass : methods) {
+                List<Method> found = new ArrayList<>();
+                for (Method method : ofClass) {
+                    if (method.getName().equals(name)) {
+                        (Modifier.isStatic(method.getModifiers()) ? found : others).add(method);
+                    }
+                }
+                if (!found.isEmpty()) {
+                    return found;
+                }
+            }
+        }
+        return others;
+    }
+
+    byte[] call(String name, List<Value> values, boolean wantsArgs) throws ReflectiveOperationException {
+        List<Method> overloads = named(name);
+        if (overloads.isEmpty()) {
+            return Encoder.reply("missing", definedNames());
+        }
+        Method best = null;
+        Object[] bestArgs = null;
+        long leastStrain = Long.MAX_VALUE;
+        String complaint = null;
+        for (Method method : overloads) {
+            Fitter fitter = new Fitter();
+            Object[] args = new Object[values.size()];
+            String misfit = fill(args, method, values, fitter);
+            // A private overload is more likely a helper.
+            long strain = fitter.strain + (Modifier.isPrivate(method.getModifiers()) ? 1L << 32 : 0);
+            if (misfit == null && strain < leastStrain) {
+                best = method;
+                bestArgs = args;
+                leastStrain = strain;
+            } else if (misfit != null && (complaint == null || method.getParameterCount() == args.length)) {
+                complaint = "`" + signature(method) + "` " + misfit;
+            }
+        }
+        return best == null ? Encoder.reply("unfit", complaint) : invoke(best, bestArgs, values, wantsArgs);
+    }
+
+    /** Says why the method cannot take the values, if it cannot. */
+    private String fill(Object[] args, Method method, List<Value> values, Fitter fitter) {
+        Type[] types = method.getGenericParameterTypes();
+        if (!Modifier.isStatic(method.getModifiers())) {
+            return "must be static";
+        } else if (types.length != values.size()) {
+            StringJoiner all = new StringJoiner(" and ").setEmptyValue("no arguments");
+            for (Value value : values) {
+                all.add(value.describe());
+            }
+            return "cannot be called with " + all + ": the number of parameters differs";
+        }
+        for (int index = 0; index < types.length; index++) {
+            try {
+                args[index] = fitter.fit(values.get(index), types[index]);
+            } catch (Fitter.Misfit | ClassCastException | NullPointerException misfit) {
+                // The last two come from sorted collections, which refuse some items.
+                return "cannot take " + values.get(index).describe() + " as argument " + (index + 1);
+            }
+        }
+        return null;
+    }
+
+    private byte[] invoke(Method method, Object[] args, List<Value> values, boolean wantsArgs)
+            throws ReflectiveOperationException {
+        initialise(method.getDeclaringClass());
+        List<byte[]> states = new ArrayList<>();
+        for (int index = 0; wantsArgs && index < args.length; index++) {
+            states.add(Encoder.encode(args[index]));
+        }
+        method.setAccessible(true);
+        byte[] value = Encoder.encode(method.invoke(null, args));
+        for (int index = 0; index < states.size(); index++) {
+            byte[] after = Encoder.encode(args[index]);
+            states.set(index, Arrays.equals(after, states.get(index)) ? Encoder.encode(values.get(index)) : after);
+        }
+        byte[] none = Encoder.encode(null);
+        return Encoder.tuple(List.of(Encoder.encode("returned"), value, wantsArgs ? Encoder.tuple(states) : none, none));
+    }
+
+    private Object[] definedNames() {
+        TreeSet<String> names = new TreeSet<>();
+        for (List<Method> ofClass : methods) {
+            for (Method method : ofClass) {
+                names.add(method.getName());
+            }
+        }
+        return names.toArray();
+    }
+
+    private static String signature(Method method) {
+        StringJoiner parameters = new StringJoiner(", ", "(", ")");
+        for (Type type : method.getGenericParameterTypes()) {
+            parameters.add(type.getTypeName());
+        }
+        String whole = method.getGenericReturnType().getTypeName() + " " + method.getName() + parameters;
+        return whole.replaceAll("[\\w.]+[.$]", "");
+    }
+
+    byte[] raised(Throwable error) {
+        List<String> types = new ArrayList<>();
+        for (Class<?> type = error.getClass(); type != Object.class; type = type.getSuperclass()) {
+            if (!type.isAnonymousClass()) {
+                types.add(type.getSimpleName());
+            }
+        }
+        List<Object[]> frames = new ArrayList<>();
+        String message;
+        try {
+            for (StackTraceElement frame : error.getStackTrace()) {
+                String file = files.get(frame.getClassName().split("\\$")[0]);
+                if (file != null && frames.size() < MAX_FRAMES) {
+                    frames.add(0, new Object[] {file, Math.max(frame.getLineNumber(), 0), frame.getMethodName()});
+                }
+            }
+            message = error.getMessage() == null ? "" : Encoder.clip(error.getMessage(), 10_000);
+        } catch (RuntimeException | StackOverflowError overridden) {
+            message = "(its message cannot be shown)";
+        }
+        return Encoder.reply("raised", types, message, frames);
+    }
+}

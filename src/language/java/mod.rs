@@ -1,0 +1,203 @@
+//! Java: `javac` once per submission, then a precompiled harness that calls by reflection.
+
+mod units;
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use units::Unit;
+
+use super::compiler::{Attempt, Compiler, OWN, Precompiled, stack_bytes, strings};
+use super::outline::{self, Syntax};
+use super::tool::{self, Need};
+use super::{Built, Harness, Job, Language, NotBuilt, Settings, Toolchain, Usage, wire};
+use crate::base::files::File;
+use crate::sandbox::Sandbox;
+
+pub static JAVA: Language = Language {
+    name: "java",
+    title: "Java",
+    extensions: &["java"],
+    headers: &[],
+    calls_functions: true,
+    tells_sequences_apart: false,
+    tells_numbers_apart: true,
+    has_entry_point: |code| defines(code, "main"),
+    defines,
+    locate,
+};
+
+const NEED: Need = Need { language: "java", commands: &["javac"], package: "a JDK, version 11 or later," };
+
+const HARNESS: [(&str, &str); 5] = [
+    ("Encoder.java", include_str!("harness/Encoder.java")),
+    ("Fitter.java", include_str!("harness/Fitter.java")),
+    ("Harness.java", include_str!("harness/Harness.java")),
+    ("Submission.java", include_str!("harness/Submission.java")),
+    ("Value.java", include_str!("harness/Value.java")),
+];
+const JAR: &str = "harness.jar";
+const CONTROL: &str = "final class Control {}";
+
+/// For every JVM. One collector thread and only the quick compiler keep the CPU time of the JVM's
+/// own threads small and steady.
+const JVM_FLAGS: [&str; 12] = [
+    "-XX:+UseSerialGC",
+    "-XX:TieredStopAtLevel=1",
+    "-XX:-UsePerfData",
+    "-Xshare:auto",
+    "-Xlog:disable",
+    "-Djava.io.tmpdir=.",
+    "-Djava.awt.headless=true",
+    "-Dfile.encoding=UTF-8",
+    "-Dstdout.encoding=UTF-8",
+    "-Duser.language=en",
+    "-Duser.country=US",
+    "-Duser.timezone=UTC",
+];
+
+struct Jdk {
+    home: PathBuf,
+    javac: Compiler,
+    flags: Vec<String>,
+    harness: Precompiled,
+}
+
+fn locate(settings: &Settings) -> Result<Box<dyn Toolchain>, String> {
+    NEED.meet(settings, |command| {
+        let home = home_of(command)?;
+        let release = fs::read_to_string(home.join("release")).unwrap_or_default();
+        let version = release.lines().find_map(|line| line.strip_prefix("JAVA_VERSION="));
+        let version = format!("Java {}", version.ok_or("is not part of a whole JDK")?.trim_matches('"'));
+        let javac = Compiler {
+            program: tool::binary(&home, "javac"),
+            version,
+            readable: vec![home.clone()],
+            env: Vec::new(),
+        };
+        Ok(Box::new(Jdk { home, javac, flags: settings.flags.clone(), harness: Precompiled::default() }) as _)
+    })
+}
+
+fn home_of(command: &Path) -> Result<PathBuf, String> {
+    let above = fs::canonicalize(command).ok().and_then(|real| Some(real.parent()?.parent()?.to_owned()));
+    if let Some(home) = above.filter(|home| home.join("release").is_file()) {
+        return Ok(home);
+    }
+    // A shim.
+    let properties = tool::ask(command, &["-J-XshowSettings:properties", "-version"])?;
+    let home = properties.lines().find_map(|line| line.trim().strip_prefix("java.home = "));
+    Ok(home.ok_or("did not answer as javac does")?.into())
+}
+
+impl Toolchain for Jdk {
+    fn describe(&self) -> String {
+        self.javac.describe()
+    }
+
+    fn build(&self, job: &Job) -> Result<Built, NotBuilt> {
+        let harness = File::new(JAR, self.harness(job.sandbox)?);
+        let units = units::needed(job.source, &job.usage.functions);
+        let attempt = self.compile(job.sandbox, &units, &harness)?;
+        if !attempt.succeeded() {
+            let control = [Unit::read(0, "Control.java", CONTROL.to_owned())];
+            return Err(self.javac.blame(&attempt, &self.compile(job.sandbox, &control, &harness)?));
+        }
+        let class_path = std::env::join_paths([JAR, OWN].map(|part| attempt.folder.path().join(part)));
+        let class_path =
+            class_path.map_err(|error| NotBuilt::Fault(format!("set TMPDIR to another folder: {error}")))?;
+        let preview = self.flags.iter().filter(|flag| *flag == "--enable-preview").cloned();
+        let flags = strings(JVM_FLAGS).into_iter().chain(memory_flags(job.usage)).chain(preview);
+        let lines =
+            units.iter().flat_map(|unit| unit.full_names().map(|class| format!("{class} {}\n", unit.path)));
+        Ok(Built {
+            program: tool::binary(&self.home, "java"),
+            args: flags
+                .map(OsString::from)
+                .chain(["-cp".into(), class_path, "seesay.Harness".into()])
+                .collect(),
+            env: vec![
+                ("SEESAY_CLASSES".to_owned(), lines.collect::<String>().into()),
+                outline::spellings_variable(&job.usage.functions),
+            ],
+            readable: self.javac.readable.clone(),
+            harness: Some(Harness {
+                greeting: None,
+                encode: wire::encode,
+                has_free_start: true,
+                // Loading Scanner, lambdas and String.format, and running them before they are compiled.
+                warm_up: Duration::from_millis(400),
+            }),
+            warnings: attempt.warnings(),
+            output: Some(attempt.folder),
+        })
+    }
+}
+
+impl Jdk {
+    fn compile(&self, sandbox: &Sandbox, units: &[Unit], harness: &File) -> Result<Attempt, NotBuilt> {
+        let mut files: Vec<File> =
+            units.iter().map(|unit| File::new(&unit.place, unit.code.as_str())).collect();
+        let args = javac_args(&self.flags, &files);
+        files.push(harness.clone());
+        let mut attempt = self.javac.run(sandbox, &files, &args)?;
+        for unit in units {
+            attempt.said =
+                attempt.said.replace(&unit.place.replace('/', std::path::MAIN_SEPARATOR_STR), unit.path);
+        }
+        Ok(attempt)
+    }
+
+    fn harness(&self, sandbox: &Sandbox) -> Result<&[u8], NotBuilt> {
+        self.harness.get(&self.javac, &HARNESS, JAR, |files| {
+            let classes = self.javac.run(sandbox, files, &javac_args(&[], files))?;
+            if !classes.succeeded() {
+                return Ok(classes);
+            }
+            let jar = Compiler { program: tool::binary(&self.home, "jar"), ..self.javac.clone() };
+            let args = launcher_args().chain(strings(["c0Mf", JAR, "-C", OWN, "seesay"]));
+            jar.run_in(sandbox, classes.folder, &args.collect::<Vec<_>>())
+        })
+    }
+}
+
+fn launcher_args() -> impl Iterator<Item = String> {
+    JVM_FLAGS.iter().chain(&["-Xmx1g", "-Xmn64m", "-Xss16m"]).map(|flag| format!("-J{flag}"))
+}
+
+fn javac_args(flags: &[String], files: &[File]) -> Vec<String> {
+    // The last makes `+` on strings plain code, which starts far sooner than the usual kind.
+    let defaults =
+        strings(["-encoding", "UTF-8", "-proc:none", "-g", "-cp", OWN, "-d", OWN, "-XDstringConcat=inline"]);
+    launcher_args()
+        .chain(defaults)
+        .chain(flags.iter().cloned())
+        .chain(files.iter().map(|file| file.path.clone()))
+        .collect()
+}
+
+/// The heap starts small and grows only with what is alive, so garbage is not charged.
+fn memory_flags(usage: &Usage) -> [String; 5] {
+    let heap_mib = (usage.memory_bytes >> 20).max(16);
+    let young_mib = (heap_mib / 8).clamp(4, 64);
+    [
+        format!("-Xmx{heap_mib}m"),
+        format!("-Xms{}m", young_mib * 2),
+        format!("-Xmn{young_mib}m"),
+        format!("-Xss{}k", stack_bytes(usage) >> 10),
+        "-XX:MinHeapFreeRatio=20".to_owned(),
+    ]
+}
+
+fn defines(code: &str, function: &str) -> bool {
+    let (members, names) = (outline::to_depth(code, Syntax::Java, 1), outline::spellings(function));
+    outline::words(&members).windows(3).any(|words| {
+        let follows_a_type = matches!(words[0], ">" | "]") || outline::is_name(words[0]);
+        follows_a_type && words[2] == "(" && names.iter().any(|name| name == words[1])
+    })
+}
+
+#[cfg(test)]
+mod tests;

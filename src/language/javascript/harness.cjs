@@ -1,0 +1,191 @@
+// Answers the grader's requests about a student's JavaScript. It knows no answers, so patching it
+// earns nothing.
+'use strict';
+
+const fs = require('node:fs');
+const Module = require('node:module');
+const path = require('node:path');
+const { fileURLToPath } = require('node:url');
+const { inspect, types } = require('node:util');
+const { Script } = require('./script.cjs');
+const { encode, fields, tuple } = require('./wire.cjs');
+
+const { readSync, writeSync } = fs;
+const { exit } = process;
+const folder = process.cwd();
+const requests = fs.openSync(String(process.env.SEESAY_REQUESTS), 'r');
+const replies = fs.openSync(String(process.env.SEESAY_REPLIES), 'w');
+/** The names under which each function of the cases may be defined. */
+const spellings = String(process.env.SEESAY_FUNCTIONS)
+  .split('\n')
+  .map((line) => line.split(' '));
+
+/**
+ * @param {...unknown} items
+ * @returns {Buffer}
+ */
+function reply(...items) {
+  return tuple(items.map(encode));
+}
+
+/** @param {Buffer} answer */
+function send(answer) {
+  const frame = Buffer.concat([Buffer.alloc(4), answer]);
+  frame.writeUInt32LE(answer.length);
+  for (let at = 0; at < frame.length;) at += writeSync(replies, frame, at);
+}
+
+/**
+ * @param {number} length
+ * @returns {Buffer}
+ */
+function receive(length) {
+  const bytes = Buffer.allocUnsafe(length);
+  for (let at = 0; at < length;) at += readSync(requests, bytes, at, length - at, null) || exit(0);
+  return bytes;
+}
+
+/**
+ * @param {string} stack
+ * @returns {[string, number, string][]} File, line and function, the innermost last.
+ */
+function frames(stack) {
+  /** @type {[string, number, string][]} */
+  const found = [];
+  for (const text of stack.split('\n')) {
+    // A syntax error's place stands alone on the first line.
+    const frame =
+      /^ +at (?:async )?(?:([^/]+?) \()?(.+):(\d+):\d+\)?$/.exec(text) ?? /^()(.+):(\d+)$/.exec(text);
+    const [, name = '', place = '', line] = frame ?? [];
+    const file = place.startsWith('file://') ? fileURLToPath(place) : place;
+    if (file.startsWith(folder)) {
+      const shortName = name.replace(/^(Object|Module)\.|<anonymous>| \[as .*/g, '');
+      found.unshift([path.relative(folder, file).replaceAll(path.sep, '/'), Number(line), shortName]);
+    }
+  }
+  return found;
+}
+
+/**
+ * @param {unknown} error Anything can be thrown.
+ * @returns {Buffer}
+ */
+function failure(error) {
+  try {
+    if (!(error instanceof Error)) {
+      return reply(
+        'raised',
+        ['throw'],
+        (typeof error === 'string' ? error : inspect(error)).slice(0, 10_000),
+        [],
+      );
+    }
+    if (error instanceof RangeError && error.message === 'Array buffer allocation failed')
+      return reply('memory');
+    const names = [];
+    for (
+      let kind = Object.getPrototypeOf(error);
+      kind !== Object.prototype;
+      kind = Object.getPrototypeOf(kind)
+    ) {
+      names.push(String(kind.constructor.name));
+    }
+    const message = String(error.message).split('\nRequire stack:')[0].slice(0, 10_000);
+    return reply('raised', [...new Set(names)], message, frames(String(error.stack)));
+  } catch {
+    return reply('raised', ['Error'], '(its message cannot be shown)', []);
+  }
+}
+
+/**
+ * Waits for a promise, or for an error in a callback that would have left it waiting for ever.
+ * @param {Promise<unknown>} promise
+ * @returns {Promise<unknown>}
+ */
+function settled(promise) {
+  return new Promise((resolve, reject) => {
+    process.once('uncaughtException', reject);
+    promise.then(resolve, reject).finally(() => process.off('uncaughtException', reject));
+  });
+}
+
+/** @param {Script} script */
+async function load(script) {
+  // What a leftover test line set going must not end the process between cases.
+  process.on('uncaughtException', () => {});
+  process.exit = () => {
+    throw new Error('process.exit() was called while the file was loading');
+  };
+  try {
+    await settled(script.load());
+  } finally {
+    process.exit = exit;
+  }
+}
+
+/**
+ * @param {Script | undefined} script
+ * @param {ReturnType<typeof fields>} request
+ * @returns {Promise<Buffer>}
+ */
+async function call(script, [{ value: name }, { value: wantsArgs }, , , ...given]) {
+  const names = spellings.find(([first]) => first === name) ?? [String(name)];
+  const found = names.map((spelling) => script?.find(spelling)).find(Boolean);
+  if (!found) return reply('missing', script?.definedNames() ?? []);
+  const args = given.map(({ value }) => value);
+  const before = wantsArgs ? args.map(encode) : [];
+  const result = found(...args);
+  const value = encode(types.isPromise(result) ? await settled(result) : result);
+  const after = before.map((state, index) => {
+    const now = encode(args[index]);
+    return now.equals(state) ? given[index].asSent : now;
+  });
+  return tuple([encode('returned'), value, wantsArgs ? tuple(after) : encode(null), encode(null)]);
+}
+
+/** @param {string} file */
+function run(file) {
+  process.on('uncaughtExceptionMonitor', (error) => {
+    if (process.listenerCount('uncaughtException') === 0) {
+      send(failure(error));
+      exit(1);
+    }
+  });
+  // Outside any promise, so that callbacks run in their usual order.
+  setImmediate(() => Module.runMain(file));
+}
+
+async function serve() {
+  for (const stream of [process.stdout, process.stderr]) {
+    // Otherwise what does not fit into the pipe would come after the reply, or never.
+    /** @type {any} */ (stream)._handle?.setBlocking?.(true);
+  }
+  Error.stackTraceLimit = 50;
+  /** @type {Script | undefined} */
+  let script;
+  send(reply('ready'));
+  for (;;) {
+    const [{ value: word }, ...request] = fields(receive(receive(4).readUInt32LE()));
+    if (word === 'run') return run(process.argv[1]);
+    let answer = reply('ready');
+    try {
+      if (word === 'call') {
+        answer = await call(script, request);
+      } else {
+        process.argv[1] = path.resolve(String(request[0].value));
+        script = new Script(process.argv[1]);
+        if (word === 'load') {
+          // So that a file which asks whether it is the program hears no.
+          process.argv[1] = __filename;
+          await load(script);
+        }
+      }
+    } catch (error) {
+      answer = failure(error);
+    }
+    await new Promise((resolve) => process.nextTick(resolve));
+    send(answer);
+  }
+}
+
+serve();

@@ -1,0 +1,112 @@
+// A student's file: its syntax, and the functions in it, exported or not.
+'use strict';
+
+const fs = require('node:fs');
+const Module = require('node:module');
+const path = require('node:path');
+const { pathToFileURL } = require('node:url');
+const vm = require('node:vm');
+
+const COMMONJS_NAMES = ['exports', 'require', 'module', '__filename', '__dirname'];
+const ONLY_IN_MODULES = /import statement|token 'export'|import\.meta|await is only valid/;
+const STRICT = /^(?:\s|\/\/.*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*(['"])use strict\1/;
+const NAMES = /[\p{ID_Start}_$][\p{ID_Continue}$]*/gu;
+/** Where the student's file leaves a way into its own scope. */
+const DOOR = 'seesayDoor';
+
+class Script {
+  /**
+   * Throws if the file's syntax is wrong.
+   * @param {string} file
+   */
+  constructor(file) {
+    this.file = path.resolve(file);
+    this.code = fs
+      .readFileSync(this.file, 'utf8')
+      .replace(/^\uFEFF/, '')
+      .replace(/^#!/, '//');
+    this.isModule = /\.mjs$/i.test(file) || !this.parsesAsCommonJs();
+    if (this.isModule) this.parseAsModule();
+    this.builtIns = new Set(Object.getOwnPropertyNames(globalThis));
+    /** @type {(name: string) => unknown} */
+    this.inScope = () => undefined;
+    /** @type {{ exports: any }} */
+    this.module = { exports: {} };
+  }
+
+  /** @returns {boolean} */
+  parsesAsCommonJs() {
+    try {
+      vm.compileFunction(this.code, COMMONJS_NAMES, { filename: this.file });
+      return true;
+    } catch (error) {
+      if (ONLY_IN_MODULES.test(String(error)) || /^\s*(import|export)\s/m.test(this.code)) return false;
+      throw error;
+    }
+  }
+
+  parseAsModule() {
+    const { emitWarning } = process;
+    try {
+      // The warning that this class is experimental would pass for the student's output.
+      process.emitWarning = () => {};
+      new vm.SourceTextModule(this.code);
+    } catch (error) {
+      // Only Node's own report has the line.
+      const check = ['--input-type=module', '--check'];
+      const report = require('node:child_process').spawnSync(process.execPath, check, { input: this.code });
+      const line = /^\[stdin\]:(\d+)/.exec(String(report.stderr))?.[1];
+      throw Object.assign(/** @type {Error} */ (error), { stack: line ? `${this.file}:${line}\n` : '' });
+    } finally {
+      process.emitWarning = emitWarning;
+    }
+  }
+
+  /** Runs the top level. The door opens first, so the functions outlast a failure further down. */
+  async load() {
+    Object.defineProperty(globalThis, DOOR, {
+      value: (/** @type {Script['inScope']} */ door) => (this.inScope = door),
+    });
+    // All on the first line, to keep the student's line numbers.
+    const strict = STRICT.test(this.code) ? "'use strict';" : '';
+    const code = `${strict}${DOOR}((seesayName) => eval(seesayName));${this.code}`;
+    if (this.isModule) {
+      fs.writeFileSync(this.file, code);
+      this.module.exports = await import(pathToFileURL(this.file).href);
+    } else {
+      const module = /** @type {any} */ (new Module(this.file));
+      this.module = require.cache[this.file] = Object.assign(module, { filename: this.file });
+      module.paths = /** @type {any} */ (Module)._nodeModulePaths(path.dirname(this.file));
+      module._compile(code, this.file);
+      module.loaded = true;
+    }
+  }
+
+  /**
+   * @param {string} name
+   * @returns {Function | undefined}
+   */
+  find(name) {
+    const { exports } = this.module;
+    for (const owner of [exports, exports?.default]) {
+      if (owner && Object.hasOwn(owner, name) && typeof owner[name] === 'function')
+        return owner[name].bind(owner);
+      if (typeof owner === 'function' && owner.name === name) return owner;
+    }
+    try {
+      const found = COMMONJS_NAMES.includes(name) ? undefined : this.inScope(name);
+      const isBuiltIn = this.builtIns.has(name) && found === Reflect.get(globalThis, name);
+      return typeof found === 'function' && !isBuiltIn ? found : undefined;
+    } catch {
+      // Not declared, or the top level failed before it.
+      return undefined;
+    }
+  }
+
+  /** @returns {string[]} */
+  definedNames() {
+    return [...new Set(this.code.match(NAMES))].slice(0, 2000).filter((name) => this.find(name));
+  }
+}
+
+module.exports = { Script };

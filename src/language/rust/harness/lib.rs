@@ -1,0 +1,238 @@
+//! Answers the grader's requests about a student's Rust. It is compiled once for each toolchain,
+//! and the glue that `glue.rs` writes hands it the student's functions.
+
+/// Hands a macro the names for tuples of one to eight items.
+macro_rules! for_each_tuple {
+    ($implement:ident) => {
+        $implement! {
+            (a A) (a A, b B) (a A, b B, c C) (a A, b B, c C, d D) (a A, b B, c C, d D, e E)
+            (a A, b B, c C, d D, e E, f F) (a A, b B, c C, d D, e E, f F, g G)
+            (a A, b B, c C, d D, e E, f F, g G, h H)
+        }
+    };
+}
+
+mod fit;
+mod show;
+mod wire;
+
+use std::convert::Infallible;
+use std::fmt::{Debug, Display};
+use std::fs::File;
+use std::io::{self, BufRead, Read, Write};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Mutex, PoisonError};
+use std::{env, process, thread};
+
+use fit::{Fit, Lent};
+use show::{Show, encode};
+use wire::Value;
+
+pub struct Function {
+    /// As the cases spell it.
+    pub name: &'static str,
+    /// As the student wrote it.
+    pub signature: &'static str,
+    pub arity: usize,
+    /// `None` where the glue for it does not compile.
+    pub call: Option<Glue>,
+}
+
+pub type Glue = fn(&Arguments) -> Result<Ending, Misfit>;
+
+/// The index of an argument that its parameter cannot take.
+pub struct Misfit(usize);
+
+/// An encoded value or an `Err`'s message, and the arguments that were changed.
+pub struct Ending {
+    result: Result<Vec<u8>, String>,
+    changed: Vec<(usize, Vec<u8>)>,
+}
+
+pub struct Arguments<'a> {
+    /// Each with the bytes in which it came.
+    values: &'a [(Value, &'a [u8])],
+    are_wanted_back: bool,
+}
+
+impl Arguments<'_> {
+    pub fn owned<T: Fit>(&self, index: usize) -> Result<T, Misfit> {
+        T::fit(&self.values[index].0).ok_or(Misfit(index))
+    }
+
+    /// Keeps the argument in `slot` for a parameter that borrows.
+    pub fn mutable<'s, T: Lent + ?Sized>(
+        &self,
+        index: usize,
+        slot: &'s mut Option<T::Owner>,
+    ) -> Result<&'s mut T, Misfit> {
+        Ok(T::lend(slot.insert(self.owned(index)?)))
+    }
+
+    pub fn shared<'s, T: Lent + ?Sized>(
+        &self,
+        index: usize,
+        slot: &'s mut Option<T::Owner>,
+    ) -> Result<&'s T, Misfit> {
+        Ok(self.mutable(index, slot)?)
+    }
+
+    /// Notes what became of an argument that was lent as `&mut`.
+    pub fn review<T: Fit + Show>(&self, index: usize, slot: &Option<T>, ending: &mut Ending) {
+        if self.are_wanted_back {
+            let after = encode(slot);
+            if after != encode(&T::fit(&self.values[index].0)) {
+                ending.changed.push((index, after));
+            }
+        }
+    }
+}
+
+/// What a function may return.
+pub trait Returned {
+    type Error;
+    fn ending(self, describe: impl FnOnce(Self::Error) -> String) -> Ending;
+}
+
+impl<T: Show> Returned for T {
+    type Error = Infallible;
+    fn ending(self, _: impl FnOnce(Infallible) -> String) -> Ending {
+        Ending { result: Ok(encode(&self)), changed: Vec::new() }
+    }
+}
+
+impl<T: Show, E> Returned for Result<T, E> {
+    type Error = E;
+    fn ending(self, describe: impl FnOnce(E) -> String) -> Ending {
+        Ending { result: self.map(|value| encode(&value)).map_err(describe), changed: Vec::new() }
+    }
+}
+
+/// `(&&&Failure(error)).words()` takes `Display` if the error has it, else `Debug`, else nothing:
+/// method lookup sheds one `&` at a time.
+pub struct Failure<E>(pub E);
+
+pub trait Words {
+    fn words(&self) -> String;
+}
+
+impl<E: Display> Words for &&Failure<E> {
+    fn words(&self) -> String {
+        self.0.to_string()
+    }
+}
+
+impl<E: Debug> Words for &Failure<E> {
+    fn words(&self) -> String {
+        format!("{:?}", self.0)
+    }
+}
+
+impl<E> Words for Failure<E> {
+    fn words(&self) -> String {
+        String::new()
+    }
+}
+
+/// File, line and function.
+type Frame = (String, u32, &'static str);
+
+/// Where the latest panic was.
+static PANIC_FRAME: Mutex<Option<Frame>> = Mutex::new(None);
+
+pub fn serve(functions: &'static [Function], defined: &'static [&'static str], stack_bytes: usize) {
+    let usual_hook = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        let frame = panic.location().map(|at| (at.file().to_owned(), at.line(), ""));
+        *PANIC_FRAME.lock().unwrap_or_else(PoisonError::into_inner) = frame;
+        if thread::current().name() != Some("main") {
+            usual_hook(panic);
+        }
+    }));
+    let deep = thread::Builder::new().name("main".to_owned()).stack_size(stack_bytes);
+    match deep.spawn(move || converse(functions, defined)).map(thread::JoinHandle::join) {
+        Ok(Ok(Ok(()))) => process::exit(0),
+        Ok(Ok(Err(error))) | Err(error) => eprintln!("cannot talk to the grader: {error}"),
+        Ok(Err(_)) => {}
+    }
+    process::exit(1)
+}
+
+fn converse(functions: &[Function], defined: &[&str]) -> io::Result<()> {
+    let path = |name: &str| env::var_os(name).unwrap_or_default();
+    let mut requests = File::open(path("SEESAY_REQUESTS"))?;
+    let mut replies = File::options().write(true).open(path("SEESAY_REPLIES"))?;
+    let mut reply = encode(&("ready",));
+    loop {
+        // The student may have closed it.
+        let _ = io::stdout().flush();
+        replies.write_all(&[&(reply.len() as u32).to_le_bytes()[..], &reply].concat())?;
+        let mut length = [0; 4];
+        if requests.read_exact(&mut length).is_err() {
+            return Ok(());
+        }
+        let mut request = vec![0; u32::from_le_bytes(length) as usize];
+        requests.read_exact(&mut request)?;
+        reply = match wire::fields(&request).ok_or(io::ErrorKind::InvalidData)?.as_slice() {
+            [(Value::Str(word), _), (Value::Str(name), _), wants_args, _, has_new_stdin, values @ ..]
+                if word == "call" =>
+            {
+                if matches!(has_new_stdin.0, Value::Bool(true)) {
+                    // More than the buffer can hold, so all that it does.
+                    io::stdin().lock().consume(1 << 30);
+                }
+                let are_wanted_back = matches!(wants_args.0, Value::Bool(true));
+                match functions.iter().find(|function| function.name == name) {
+                    Some(function) => call(function, &Arguments { values, are_wanted_back }),
+                    None => encode(&("missing", defined)),
+                }
+            }
+            _ => encode(&("ready",)),
+        };
+    }
+}
+
+fn call(function: &Function, arguments: &Arguments) -> Vec<u8> {
+    let unfit = |why: String| encode(&("unfit", format!("`{}` {why}", function.signature)));
+    let raised = |kind: &str, message: &str, frame: Option<Frame>| {
+        let message: String = message.chars().take(10_000).collect();
+        encode(&("raised", [kind], message, Vec::from_iter(frame)))
+    };
+    let given: Vec<String> = arguments.values.iter().map(|(value, _)| value.describe()).collect();
+    let all_given = if given.is_empty() { "no arguments".to_owned() } else { given.join(" and ") };
+    if function.arity != given.len() {
+        return unfit(format!("cannot be called with {all_given}: the number of parameters differs"));
+    }
+    let Some(glue) = function.call else {
+        return unfit(format!(
+            "cannot be called with {all_given}. Take and return only numbers, bool, char, strings, slices, \
+             Vec, Option, tuples, maps and sets, with no generics and no types of your own"
+        ));
+    };
+    match panic::catch_unwind(AssertUnwindSafe(|| glue(arguments))) {
+        Ok(Ok(Ending { result: Ok(value), changed })) => returned(&value, arguments, &changed),
+        Ok(Ok(Ending { result: Err(message), .. })) => raised("Err", &message, None),
+        Ok(Err(Misfit(index))) => unfit(format!("cannot take {} as argument {}", given[index], index + 1)),
+        Err(payload) => {
+            let formatted = payload.downcast_ref::<String>().map(String::as_str);
+            let message = formatted.or_else(|| payload.downcast_ref::<&str>().copied());
+            let frame = PANIC_FRAME.lock().unwrap_or_else(PoisonError::into_inner).take();
+            raised("panic", message.unwrap_or_default(), frame)
+        }
+    }
+}
+
+fn returned(value: &[u8], arguments: &Arguments, changed: &[(usize, Vec<u8>)]) -> Vec<u8> {
+    let mut reply = [b"p4:s8:returned", value].concat();
+    if arguments.are_wanted_back {
+        reply.extend(format!("p{}:", arguments.values.len()).bytes());
+        for (index, (_, as_sent)) in arguments.values.iter().enumerate() {
+            let after = changed.iter().find(|(at, _)| *at == index);
+            reply.extend_from_slice(after.map_or(as_sent, |(_, bytes)| bytes));
+        }
+    } else {
+        reply.push(b'n');
+    }
+    reply.push(b'n');
+    reply
+}

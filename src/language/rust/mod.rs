@@ -1,0 +1,158 @@
+//! Rust: `rustc` once per submission. For function cases it adds glue and links a precompiled harness.
+
+mod glue;
+mod items;
+
+use std::path::Path;
+use std::time::Duration;
+
+use glue::Glue;
+
+use super::compiler::{Attempt, Compiler, OWN, Precompiled, as_argument, executable, strings, student_files};
+use super::tool::{self, Need};
+use super::{Built, Harness, Job, Language, NotBuilt, Settings, Toolchain, outline, wire};
+use crate::base::files::File;
+
+pub static RUST: Language = Language {
+    name: "rust",
+    title: "Rust",
+    extensions: &["rs"],
+    headers: &[],
+    calls_functions: true,
+    tells_sequences_apart: false,
+    tells_numbers_apart: true,
+    has_entry_point: |code| defines(code, "main"),
+    defines,
+    locate,
+};
+
+const NEED: Need = Need { language: "rust", commands: &["rustc"], package: "Rust, with a C linker," };
+
+const HARNESS: [(&str, &str); 4] = [
+    ("lib.rs", include_str!("harness/lib.rs")),
+    ("fit.rs", include_str!("harness/fit.rs")),
+    ("show.rs", include_str!("harness/show.rs")),
+    ("wire.rs", include_str!("harness/wire.rs")),
+];
+const LIBRARY: &str = "libseesay_harness.rlib";
+const CONTROL: &str = "fn main() {}";
+
+struct Rustc {
+    compiler: Compiler,
+    flags: Vec<String>,
+    harness: Precompiled,
+}
+
+fn locate(settings: &Settings) -> Result<Box<dyn Toolchain>, String> {
+    NEED.meet(settings, |command| {
+        // The command is usually rustup's proxy, which is slow and needs the user's home folder.
+        let answer = tool::ask(command, &["--print", "sysroot"])?;
+        let sysroot = Path::new(answer.lines().next().unwrap_or_default());
+        let program = Some(tool::binary(sysroot, "rustc"))
+            .filter(|real| real.is_file())
+            .unwrap_or_else(|| command.to_owned());
+        let mut readable = tool::installation(&program, &["bin", "lib", "lib64"]);
+        readable.push(sysroot.join("lib"));
+        let compiler = Compiler {
+            version: tool::first_line(&program, "--version")?,
+            program,
+            readable,
+            env: Vec::new(),
+        };
+        Ok(Box::new(Rustc { compiler, flags: settings.flags.clone(), harness: Precompiled::default() }) as _)
+    })
+}
+
+impl Toolchain for Rustc {
+    fn describe(&self) -> String {
+        self.compiler.describe()
+    }
+
+    fn build(&self, job: &Job) -> Result<Built, NotBuilt> {
+        if !job.usage.is_program {
+            return self.build_with_glue(job);
+        }
+        let attempt = self.compile(job, &student_files(job.source), &job.source.main, &[])?;
+        if attempt.succeeded() { Ok(attempt.into_native()) } else { Err(self.blame(job, &attempt)?) }
+    }
+}
+
+impl Rustc {
+    fn build_with_glue(&self, job: &Job) -> Result<Built, NotBuilt> {
+        let main = &job.source.main;
+        let glue_path = format!("{}{}", &main[..main.rfind('/').map_or(0, |at| at + 1)], glue::FILE);
+        let library = File::new(format!("{OWN}/{LIBRARY}"), self.harness(job)?);
+        let mut own_files = student_files(job.source);
+        own_files.retain(|file| !Path::new(&file.path).starts_with(&glue_path));
+        let mut glue = Glue::new(job.source, job.usage);
+        let failed = loop {
+            let added =
+                [File::new(main, glue.root.as_str()), File::new(&glue_path, glue.code()), library.clone()];
+            // The student's `main` is never called, nor is what only it calls.
+            let args = ["-L", OWN, "-A", "dead_code"];
+            let mut attempt = self.compile(job, &[&own_files[..], &added].concat(), main, &args)?;
+            attempt.said = attempt.said.replace(&format!("fn {}", glue::DISPLACED_MAIN), "fn main");
+            if attempt.succeeded() {
+                let harness = Harness {
+                    greeting: None,
+                    encode: wire::encode,
+                    has_free_start: false,
+                    warm_up: Duration::ZERO,
+                };
+                return Ok(Built { harness: Some(harness), ..attempt.into_native() });
+            }
+            if !attempt.was_refused() || !glue.give_up_on(&attempt.said) {
+                break attempt;
+            }
+        };
+        if !failed.was_refused() {
+            return Err(self.blame(job, &failed)?);
+        }
+        // Without the glue, so that the messages show only what the student wrote.
+        let alone = self.compile(job, &own_files, main, &["--crate-type", "lib", "-A", "dead_code"])?;
+        Err(self.blame(job, if alone.succeeded() { &failed } else { &alone })?)
+    }
+
+    fn compile(&self, job: &Job, files: &[File], main: &str, extra: &[&str]) -> Result<Attempt, NotBuilt> {
+        let run = |edition: &[&str]| {
+            let mut args =
+                strings(["--crate-name", "submission", "-o", &executable(), "-C", "strip=debuginfo"]);
+            args.extend(edition.iter().chain(extra).map(|arg| (*arg).to_owned()));
+            args.extend(self.flags.iter().cloned().chain([as_argument(main)]));
+            self.compiler.run(job.sandbox, files, &args)
+        };
+        if self.flags.iter().any(|flag| flag.starts_with("--edition")) {
+            return run(&[]);
+        }
+        // Each of the two editions refuses some everyday code that the other takes.
+        let older = run(&["--edition", "2021"])?;
+        let wants_newer = older.said.lines().any(|line| line.starts_with("error") && line.contains("2024"));
+        if older.was_refused() && wants_newer { run(&["--edition", "2024"]) } else { Ok(older) }
+    }
+
+    fn blame(&self, job: &Job, failed: &Attempt) -> Result<NotBuilt, NotBuilt> {
+        let control = self.compile(job, &[File::new("control.rs", CONTROL)], "control.rs", &[])?;
+        Ok(self.compiler.blame(failed, &control))
+    }
+
+    fn harness(&self, job: &Job) -> Result<&[u8], NotBuilt> {
+        self.harness.get(&self.compiler, &HARNESS, LIBRARY, |files| {
+            let args = [
+                "--edition=2021",
+                "--crate-type=rlib",
+                "--crate-name=seesay_harness",
+                "-Copt-level=1",
+                "lib.rs",
+            ];
+            self.compiler.run(job.sandbox, files, &strings(args))
+        })
+    }
+}
+
+fn defines(code: &str, function: &str) -> bool {
+    let names = outline::spellings(function);
+    items::functions(code).iter().any(|found| names.contains(&found.name))
+}
+
+#[cfg(test)]
+mod tests;
