@@ -70,7 +70,13 @@ impl<'a> Text<'a> {
 impl Diff {
     /// `None` where the failure does not point at a difference between two texts.
     pub fn of(failure: &Failure) -> Option<Self> {
-        Some(Self::between([failure.expected.as_ref()?, failure.actual.as_ref()?], failure.difference?))
+        let mut diff =
+            Self::between([failure.expected.as_ref()?, failure.actual.as_ref()?], failure.difference?);
+        let dropped = failure.lines_dropped.unwrap_or_default();
+        for row in &mut diff.rows {
+            row.number = row.number.map(|number| number + dropped[usize::from(row.side != Side::Expected)]);
+        }
+        Some(diff)
     }
 
     pub fn between(texts: [&str; 2], at: [usize; 2]) -> Self {

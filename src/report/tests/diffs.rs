@@ -103,6 +103,12 @@ fn a_missing_last_line_is_shown_as_a_line() {
 }
 
 #[test]
+fn numbers_count_the_lines_clipped_from_the_front() {
+    let failure = Failure { lines_dropped: Some([40, 70]), ..wrong("f()", "a\nb", "a\nc") };
+    assert_eq!(shown_for(failure)[..3], ["          71 │ a", "expected  42 │ b", "got       72 │ c"]);
+}
+
+#[test]
 fn huge_unlike_texts_give_a_short_diff() {
     let numbers = |step: usize| (0..200_000).map(|n| format!("{}\n", n * step)).collect::<String>();
     let diff = Diff::between([&numbers(2), &numbers(3)], [2, 2]);

@@ -26,6 +26,7 @@ fn wrong(input: &str, expected: &str, actual: &str) -> Failure {
         expected: Some(expected.into()),
         actual: Some(actual.into()),
         difference: Some([shared; 2]),
+        lines_dropped: None,
         message: None,
         error: None,
         printed: None,
