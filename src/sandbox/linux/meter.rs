@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::procfs::{self, Status};
 use super::raw::call;
-use super::{MOST_PROCESSES, MOST_THREADS, disk};
+use super::{MOST_PROCESSES, MOST_SCRATCH_BYTES, MOST_THREADS, disk};
 use crate::sandbox::{End, Limits};
 
 /// Memory and files cannot grow faster than the kernel can fill pages, which costs CPU time. So a
@@ -41,8 +41,8 @@ struct Look {
     at: Instant,
     first_cpu: Duration,
     cpu: Duration,
-    /// How many more bytes of memory or of files were surely within the limits.
-    room: u64,
+    memory: u64,
+    disk_room: u64,
 }
 
 impl Meter {
@@ -59,7 +59,13 @@ impl Meter {
             own_cpu: HashMap::new(),
             gone_cpu: zero,
             cpu: zero,
-            last_look: Look { at: Instant::now(), first_cpu: zero, cpu: zero, room: 0 },
+            last_look: Look {
+                at: Instant::now(),
+                first_cpu: zero,
+                cpu: zero,
+                memory: 0,
+                disk_room: MOST_SCRATCH_BYTES,
+            },
             breach: None,
         }
     }
@@ -81,29 +87,29 @@ impl Meter {
     }
 
     pub fn begin_step(&mut self, limits: &Limits) {
-        if limits.memory_bytes < self.memory_limit {
-            self.last_look.room = 0;
-            if self.memory_limit != u64::MAX {
-                self.highest_old_limit = self.highest_old_limit.max(self.memory_limit);
-                procfs::forget_peak(self.pid);
-                let status = procfs::status(self.pid);
-                self.old_peak = if status.peak > status.resident { status.peak } else { 0 };
-            }
+        let before = std::mem::replace(&mut self.memory_limit, limits.memory_bytes);
+        let lowered = before != u64::MAX && limits.memory_bytes < before;
+        if lowered && self.last_look.memory + self.most_growth() > limits.memory_bytes {
+            self.highest_old_limit = self.highest_old_limit.max(before);
+            procfs::forget_peak(self.pid);
+            let status = procfs::status(self.pid);
+            self.old_peak = if status.peak > status.resident { status.peak } else { 0 };
         }
-        self.memory_limit = limits.memory_bytes;
     }
 
     /// Brings the CPU time up to date, and looks at the rest only if it could have passed a limit.
     pub fn glance(&mut self) {
         let Some(first_cpu) = procfs::cpu(self.pid) else { return };
-        let spent = first_cpu.saturating_sub(self.last_look.first_cpu);
-        self.cpu = self.cpu.max(self.last_look.cpu + spent);
-        let growth = (spent.as_micros() as u64).saturating_mul(MOST_BYTES_PER_MICROSECOND);
-        if growth >= self.last_look.room
-            || self.may_have_children && self.last_look.at.elapsed() > BLIND_SPELL
-        {
+        let last = &self.last_look;
+        self.cpu = self.cpu.max(last.cpu + first_cpu.saturating_sub(last.first_cpu));
+        let room = self.memory_limit.saturating_sub(last.memory).min(last.disk_room);
+        if self.most_growth() >= room || self.may_have_children && last.at.elapsed() > BLIND_SPELL {
             self.look();
         }
+    }
+
+    fn most_growth(&self) -> u64 {
+        (self.cpu - self.last_look.cpu).as_micros() as u64 * MOST_BYTES_PER_MICROSECOND
     }
 
     /// Measures everything, and gives the live processes.
@@ -111,18 +117,18 @@ impl Meter {
         let members = self.members();
         self.count_cpu(&members);
         let statuses: Vec<_> = members.iter().map(|&pid| procfs::status(pid)).collect();
-        let memory_room = self.memory_limit.checked_sub(self.memory(&statuses));
+        let memory = self.memory(&statuses);
         let disk_room = self.laid_out.room_left(&self.scratch, &members);
         // Well past where the gate stops, for when there is no gate.
         let threads: usize = statuses.iter().map(|status| status.threads).sum();
-        if memory_room.is_none() || members.len() > 3 * MOST_PROCESSES || threads > 3 * MOST_THREADS {
+        if memory > self.memory_limit || members.len() > 3 * MOST_PROCESSES || threads > 3 * MOST_THREADS {
             self.breach.get_or_insert(End::MemoryLimit);
         } else if disk_room.is_none() {
             self.breach.get_or_insert(End::OutputLimit);
         }
         let first_cpu = self.own_cpu.get(&self.pid).copied().unwrap_or_default();
-        let room = memory_room.min(disk_room).unwrap_or(0);
-        self.last_look = Look { at: Instant::now(), first_cpu, cpu: self.cpu, room };
+        let disk_room = disk_room.unwrap_or(0);
+        self.last_look = Look { at: Instant::now(), first_cpu, cpu: self.cpu, memory, disk_room };
         members
     }
 
