@@ -24,3 +24,5 @@ mod author;
 mod cli;
 
 pub use puzzles::{Colour, say, see};
+
+pub use cli::main;

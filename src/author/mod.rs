@@ -1,1 +1,46 @@
-//! author
+//! An instructor's tools: scaffold, validate and export an exercise.
+
+mod gradescope;
+mod handout;
+mod output;
+mod pack;
+mod scaffold;
+mod schema;
+mod validate;
+
+pub use gradescope::export_for_gradescope;
+pub use handout::handout;
+pub use output::{write_folder, write_new};
+pub use pack::export_for_students;
+pub use scaffold::{scaffold, scaffold_from};
+pub use schema::schema;
+pub use validate::validate;
+
+use crate::base::fault::Fault;
+use crate::base::files::File;
+use crate::exercise::Location;
+
+const STATEMENT: &str = "README.md";
+const STARTER: &str = "starter";
+const MAX_FILE_BYTES: u64 = 64 << 20;
+
+fn read(location: &Location, path: &str) -> Result<File, Fault> {
+    match location.read(path, MAX_FILE_BYTES) {
+        Ok(Some(bytes)) => Ok(File::new(path, bytes)),
+        Ok(None) => Err(Fault::Author(format!(
+            "{} is over {} MiB; leave it out",
+            location.show(path),
+            MAX_FILE_BYTES >> 20
+        ))),
+        Err(error) => Err(Fault::unreadable(location.show(path).as_ref(), &error)),
+    }
+}
+
+/// The files beneath one of an exercise's own folders, by their paths within it.
+fn read_folder(location: &Location, folder: &str) -> Result<Vec<File>, Fault> {
+    let names = if location.is_single_file() { Vec::new() } else { location.list(folder, usize::MAX) };
+    names
+        .into_iter()
+        .map(|path| Ok(File { path: path.clone(), ..read(location, &format!("{folder}/{path}"))? }))
+        .collect()
+}

@@ -62,6 +62,8 @@ pub struct Language {
     pub has_entry_point: fn(code: &str) -> bool,
     /// Whether this code seems to define the function.
     pub defines: fn(code: &str, function: &str) -> bool,
+    /// What a Gradescope image has to install for it.
+    pub ubuntu_packages: &'static [&'static str],
     /// Finds the toolchain, or says what to install.
     pub locate: fn(&Settings) -> Result<Box<dyn Toolchain>, String>,
 }

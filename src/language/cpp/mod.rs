@@ -14,6 +14,7 @@ pub static CPP: Language = Language {
     tells_numbers_apart: true,
     has_entry_point: driver::has_main,
     defines: driver::defines,
+    ubuntu_packages: &["g++"],
     locate: |settings| DIALECT.locate(settings),
 };
 

@@ -21,6 +21,7 @@ pub static JAVASCRIPT: Language = Language {
     tells_numbers_apart: false,
     has_entry_point,
     defines,
+    ubuntu_packages: &["nodejs"],
     locate,
 };
 

@@ -245,7 +245,9 @@ class Submission:
         return returned(value, None, wants_repr)
 
     def statement(self, code: str, scope: int, _wants_repr: bool) -> bytes:
-        exec(compiled(code + "\n", STEP_FILE, "single"), self.namespace(scope))
+        prompt = compiled("None", STEP_FILE, "single", ONLY_AST)
+        prompt.body = compiled(code, STEP_FILE, "exec", ONLY_AST).body
+        exec(compiled(prompt, STEP_FILE, "single"), self.namespace(scope))
         return READY
 
     def compile(self, code: str, _scope: None, _wants_repr: bool) -> bytes:

@@ -23,6 +23,7 @@ pub static RUST: Language = Language {
     tells_numbers_apart: true,
     has_entry_point: |code| defines(code, "main"),
     defines,
+    ubuntu_packages: &["rustc", "gcc", "libc6-dev"],
     locate,
 };
 

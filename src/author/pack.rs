@@ -1,0 +1,224 @@
+//! A student pack: an exercise of the visible cases alone, each written out with its answer.
+//! It is built up from those cases, not copied and pruned, so nothing else can get in.
+
+use std::path::Path;
+
+use num_rational::BigRational;
+use num_traits::ToPrimitive;
+
+use super::handout::statement;
+use super::{STARTER, read_folder, write_folder};
+use crate::base::fault::Fault;
+use crate::base::files::File;
+use crate::base::text::count;
+use crate::exercise::keys::{
+    At, CaseKeys, CompareKeys, FileKeys, GroupKeys, LimitKeys, Scalar, Scoring, Types,
+};
+use crate::exercise::{Action, Case, Code, Exercise, Expected, Group, Judge};
+use crate::grade::points::Points;
+use crate::language::Source;
+use crate::value::compare::{Rules, Whitespace};
+
+/// `exercise` must have its answers settled. Gives what to tell the instructor.
+pub fn export_for_students(exercise: &Exercise, out: &Path) -> Result<String, Fault> {
+    let mut pack = Pack { exercise, files: statement(exercise)?, carried: Vec::new() };
+    let starter = read_folder(&exercise.location, STARTER)?;
+    pack.files
+        .extend(starter.into_iter().map(|file| File::new(format!("{STARTER}/{}", file.path), file.bytes)));
+    let visible: Vec<&Group> = exercise.groups.iter().filter(|group| !group.hidden).collect();
+    let usage = exercise.calls.as_ref().or(exercise.runs.as_ref());
+    let languages = exercise
+        .languages
+        .iter()
+        .map(|language| language.name)
+        .chain(exercise.recorded.then_some("recorded"));
+    // The pack's folder may be renamed, and its steps must still find the module.
+    let imported = usage.and_then(|usage| usage.module_names.first()).map(|name| format!("{name}.py"));
+    let keys = FileKeys {
+        title: Some(exercise.title.clone().into()),
+        languages: Some(languages.map(|name| name.to_owned().into()).collect()),
+        setup: usage.map(|usage| usage.setup.clone()).filter(|setup| !setup.is_empty()).map(At::from),
+        submission_file: exercise.submission_file.clone().or(imported).map(At::from),
+        hidden_points: Some(number(&exercise.hidden_points()))
+            .filter(|points| **points > 0.0 || visible.is_empty()),
+        data: pack.data("data", &exercise.data),
+        language: Some(exercise.settings.clone()).filter(|settings| !settings.is_empty()),
+        group: Some(
+            visible
+                .iter()
+                .enumerate()
+                .map(|(place, group)| pack.group(place + 1, group).map(At::from))
+                .collect::<Result<_, _>>()?,
+        ),
+        ..FileKeys::default()
+    };
+    let text =
+        toml::to_string(&keys).map_err(|error| Fault::Grader(format!("cannot write the cases: {error}")))?;
+    if text.len() > 16 << 20 {
+        return Err(Fault::Author(
+            "the visible cases come to over 16 MiB, which no case file may be; hide or shorten some"
+                .to_owned(),
+        ));
+    }
+    pack.files.push(File::new(
+        "exercise.toml",
+        format!("# The visible cases. Run them with: seesay check THIS_FOLDER YOUR_FILE\n\n{text}"),
+    ));
+    write_folder(out, &pack.files)?;
+
+    let cases = count(visible.iter().map(|group| group.cases.len()).sum(), "visible case");
+    let mut lines = vec![format!(
+        "Wrote {} with {cases}; {} points are hidden.",
+        out.display(),
+        Points::rounded(&exercise.hidden_points())
+    )];
+    lines.push(
+        "It has no reference, so `check` shows the smallest failing case without shrinking it.".to_owned(),
+    );
+    if !pack.carried.is_empty() {
+        lines.push(format!(
+            "It carries these checkers and referees, which students can read: {}.",
+            pack.carried.join(", ")
+        ));
+    }
+    Ok(lines.join("\n"))
+}
+
+struct Pack<'a> {
+    exercise: &'a Exercise,
+    files: Vec<File>,
+    /// The checkers and referees among `files`.
+    carried: Vec<String>,
+}
+
+impl Pack<'_> {
+    fn group(&mut self, place: usize, group: &Group) -> Result<GroupKeys, Fault> {
+        let folder = format!("groups/{place}");
+        let (checker, referee) = match &group.judge {
+            Judge::Comparison => (None, None),
+            Judge::Checker(Code::BuiltIn(checker)) => (Some(format!("builtin:{}", checker.name)), None),
+            Judge::Referee(Code::BuiltIn(referee)) => (None, Some(format!("builtin:{}", referee.name))),
+            Judge::Checker(Code::File(source)) => {
+                (Some(self.code(&format!("{folder}/checker"), source, group)?), None)
+            }
+            Judge::Referee(Code::File(source)) => {
+                (None, Some(self.code(&format!("{folder}/referee"), source, group)?))
+            }
+        };
+        let mib = |bytes: f64| Some((bytes / f64::from(1 << 20)).max(0.001).into());
+        let limits = LimitKeys {
+            cpu_seconds: Some(group.limits.cpu.as_secs_f64().into()),
+            memory_mib: mib(group.limits.memory_bytes as f64),
+            output_mib: mib(group.limits.output_bytes as f64),
+            max_timeouts: Some((group.max_timeouts as u32).into()),
+        };
+        let requires: Vec<_> =
+            group.requires.iter().map(|place| self.exercise.groups[*place].name.clone().into()).collect();
+        let mut cases: Vec<CaseKeys> = group.cases.iter().map(case_keys).collect();
+        let is_shared = cases.iter().all(|case| case.compare == cases[0].compare);
+        let compare = cases
+            .iter_mut()
+            .filter(|_| is_shared)
+            .filter_map(|case| case.compare.take())
+            .reduce(|first, _| first);
+        Ok(GroupKeys {
+            name: group.name.clone().into(),
+            points: Some(number(&group.points)),
+            scoring: group.all_or_nothing.then_some(Scoring::AllOrNothing),
+            requires: Some(requires).filter(|names| !names.is_empty()),
+            fresh: group.fresh.then_some(true),
+            hint: group.hint.clone(),
+            data: self.data(
+                &format!("{folder}/data"),
+                if group.data == self.exercise.data { &[] } else { &group.data },
+            ),
+            checker: checker.map(At::from),
+            referee: referee.map(At::from),
+            limits: Some(limits.into()),
+            compare,
+            case: Some(cases.into_iter().map(At::from).collect()),
+            ..GroupKeys::default()
+        })
+    }
+
+    /// Adds the files beneath `folder`, and gives the `data` key that lays them out again.
+    fn data(&mut self, folder: &str, files: &[File]) -> Option<Vec<At<String>>> {
+        self.files.extend(
+            files.iter().map(|file| File::new(format!("{folder}/{}", file.path), file.bytes.clone())),
+        );
+        let mut entries: Vec<&str> = files.iter().filter_map(|file| file.path.split('/').next()).collect();
+        entries.dedup();
+        (!entries.is_empty())
+            .then(|| entries.iter().map(|entry| format!("{folder}/{entry}").into()).collect())
+    }
+
+    fn code(&mut self, folder: &str, source: &Source, group: &Group) -> Result<String, Fault> {
+        if let Some(Code::File(reference)) = &self.exercise.reference
+            && let Some(shared) =
+                source.files.iter().find(|file| reference.files.iter().any(|own| own.bytes == file.bytes))
+        {
+            return Err(group.origin.fault(&format!("students would get {}, which is also the reference; move the checking into a file of its own", shared.path)));
+        }
+        self.data(folder, &source.files);
+        self.carried.extend(Some(source.main.clone()).filter(|name| !self.carried.contains(name)));
+        Ok(format!("{folder}/{}", source.main))
+    }
+}
+
+fn number(exact: &BigRational) -> At<f64> {
+    exact.to_f64().unwrap_or_default().into()
+}
+
+fn case_keys(case: &Case) -> CaseKeys {
+    let answer = &case.answer;
+    let text = |text: String| Some(Scalar(toml::Value::String(text)).into());
+    let mut keys = CaseKeys {
+        name: case.name.clone(),
+        hint: case.hint.clone(),
+        before: Some(case.before.clone()).filter(|steps| !steps.is_empty()),
+        stdin: Some(case.input.stdin.clone()).filter(|stdin| !stdin.is_empty()),
+        stdout: answer.stdout.as_ref().map(|printed| printed.text.clone()),
+        stdout_with_prompts: answer
+            .stdout
+            .as_ref()
+            .and_then(|printed| printed.with_prompts.clone())
+            .map(At::from),
+        exit: answer.exit.map(|status| (status as u8).into()),
+        writes: (!answer.writes.is_empty())
+            .then(|| answer.writes.iter().map(|(name, text)| (name.clone(), text.clone().into())).collect()),
+        compare: Some(compare_keys(&case.rules)).filter(|keys| *keys != CompareKeys::default()),
+        ..CaseKeys::default()
+    };
+    match &case.input.action {
+        Action::Run(args) => keys.args = (!args.is_empty()).then(|| args.clone().into()),
+        action => keys.call = Some(action.to_string().into()),
+    }
+    match &answer.result {
+        None => {}
+        Some(Expected::Value(value)) => keys.returns = text(value.to_string()),
+        Some(Expected::Shown(shown)) => keys.shows = Some(shown.clone().into()),
+        Some(Expected::Raises { type_name: None, .. }) => keys.raises = Some(Scalar(true.into()).into()),
+        Some(Expected::Raises { type_name: Some(name), message: None }) => keys.raises = text(name.clone()),
+        Some(Expected::Raises { type_name: Some(name), message: Some(message) }) => {
+            keys.raises = text(format!("{name}: {message}"))
+        }
+    }
+    keys
+}
+
+fn compare_keys(rules: &Rules) -> CompareKeys {
+    let is_loose = rules.booleans_are_numbers;
+    CompareKeys {
+        types: is_loose.then_some(Types::Loose),
+        any_sequence: Some(rules.any_sequence).filter(|any| *any != is_loose),
+        any_number: Some(rules.any_number).filter(|any| *any != is_loose),
+        tolerance: rules.tolerance.map(At::from),
+        relative_tolerance: rules.relative_tolerance.map(At::from),
+        extract: rules.extract.as_ref().map(|pattern| pattern.as_str().to_owned().into()),
+        whitespace: Some(rules.whitespace).filter(|whitespace| *whitespace != Whitespace::default()),
+        ellipsis: rules.ellipsis.then_some(true),
+        ignore_case: rules.ignore_case.then_some(true),
+        ignore_order: rules.ignore_order.then_some(true),
+        forbid_mutation: rules.forbid_mutation.then_some(true),
+    }
+}

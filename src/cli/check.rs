@@ -1,0 +1,100 @@
+//! `seesay check`
+
+use std::path::PathBuf;
+
+use super::{Exit, console, load, sandbox_if_any, watch};
+use crate::base::fault::Fault;
+use crate::grade::results::{GroupResult, Status};
+use crate::grade::{Grader, Scope};
+use crate::report::{self, Feedback};
+use crate::sandbox::Sandbox;
+use crate::submission::read_one;
+
+/// Check one submission against the visible cases
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  seesay check hats hats.py\n  seesay check hats hats.py --watch\n  seesay check lab3 . --format junit > seesay.xml"
+)]
+pub struct Args {
+    /// A folder, a TOML file, or the name of a built-in exercise
+    exercise: PathBuf,
+    /// The submission: a file, a folder or a zip
+    path: PathBuf,
+    /// Run and show the hidden groups too
+    #[arg(long)]
+    all: bool,
+    /// Check again whenever the submission is saved
+    #[arg(long)]
+    watch: bool,
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Junit,
+    /// Gradescope's results.json: needs the sandbox, and scores hidden groups without showing them
+    Gradescope,
+}
+
+pub fn run(args: &Args) -> Result<Exit, Fault> {
+    check(args).inspect_err(|fault| {
+        if args.format == Format::Gradescope {
+            let _ = console::emit(&report::gradescope_fault(match fault {
+                // It may quote a hidden case; the instructor finds it on stderr.
+                Fault::Author(_) => {
+                    "The exercise has a mistake. Your instructor can see it in the autograder's output."
+                }
+                Fault::Grader(message) => message,
+            }));
+        }
+    })
+}
+
+fn check(args: &Args) -> Result<Exit, Fault> {
+    let exercise = load(&args.exercise)?;
+    read_one(&args.path)?;
+    let protected = [exercise.paths_on_disk(), vec![args.path.clone()]].concat();
+    let is_for_marks = args.format == Format::Gradescope;
+    let sandbox = match is_for_marks {
+        true => Sandbox::new(&protected)
+            .map_err(|reason| Fault::Grader(format!("submissions cannot be confined here: {reason}")))?,
+        false => sandbox_if_any(&protected),
+    };
+    let grader =
+        Grader::new(exercise, &sandbox, if args.all || is_for_marks { Scope::All } else { Scope::Visible })?;
+    if args.watch {
+        watch::run(&args.path, args.format == Format::Text, || check_once(&grader, args))
+    } else {
+        check_once(&grader, args)
+    }
+}
+
+fn check_once(grader: &Grader, args: &Args) -> Result<Exit, Fault> {
+    let marked = grader.mark(&read_one(&args.path)?, None);
+    let (title, result) = (&grader.exercise.title, &marked.result);
+    // Hidden groups were run only if they were asked for.
+    let feedback = || Feedback::revealing(title, result);
+    match args.format {
+        Format::Text => console::write_out(|out| report::terminal::feedback(out, &feedback()))?,
+        Format::Json => console::emit(&serde_json::to_string_pretty(result).unwrap_or_default())?,
+        Format::Junit => console::emit(&report::junit(&feedback()))?,
+        Format::Gradescope => console::emit(&report::gradescope(title, result))?,
+    }
+    Ok(match &marked.fault {
+        Some(fault) => {
+            if args.format != Format::Text {
+                console::error(&fault.to_string());
+            }
+            fault.into()
+        }
+        None if result.grading.status == Status::Graded
+            && result.grading.groups.iter().all(GroupResult::all_passed) =>
+        {
+            Exit::Done
+        }
+        None => Exit::FoundFailures,
+    })
+}

@@ -1,0 +1,52 @@
+//! Results go to stdout and everything else to stderr, in colour only on a terminal.
+
+use std::io::{self, BufWriter, Write};
+
+use anstyle::{AnsiColor, Style};
+
+use crate::base::fault::Fault;
+use crate::base::text::printable;
+
+/// A reader that has gone away, as after `| head`, is no fault.
+pub fn write_out(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Fault> {
+    let mut out = BufWriter::new(anstream::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Fault::Grader(format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Text for people, which may quote anyone's.
+pub fn say(text: &str) -> Result<(), Fault> {
+    write_out(|out| writeln!(out, "{}", printable(text)))
+}
+
+/// Text for programs, which has been escaped in its own format's way.
+pub fn emit(text: &str) -> Result<(), Fault> {
+    write_out(|out| writeln!(out, "{}", text.trim_end()))
+}
+
+pub fn error(text: &str) {
+    labelled("error", AnsiColor::Red.on_default(), text);
+}
+
+pub fn warning(text: &str) {
+    labelled("warning", AnsiColor::Yellow.on_default(), text);
+}
+
+pub fn note(text: &str) {
+    labelled("note", Style::new(), text);
+}
+
+fn labelled(label: &str, style: Style, text: &str) {
+    let style = style.bold();
+    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", printable(text));
+}
+
+/// Whether stderr may be drawn on, as a progress bar does.
+pub fn is_lively() -> bool {
+    use std::io::IsTerminal;
+    io::stderr().is_terminal() && anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never
+}

@@ -1,0 +1,30 @@
+//! `seesay new`
+
+use std::path::PathBuf;
+
+use super::{Exit, console, sandbox_if_any};
+use crate::author;
+use crate::base::fault::Fault;
+
+/// Scaffold a working exercise
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  seesay new lab3\n  seesay new lab3 --from stack.py")]
+pub struct Args {
+    /// The folder to make
+    name: PathBuf,
+    /// Take this file as the reference, and its doctests as the first cases
+    #[arg(long, value_name = "FILE.py")]
+    from: Option<PathBuf>,
+}
+
+pub fn run(args: &Args) -> Result<Exit, Fault> {
+    let files = match &args.from {
+        Some(solution) => author::scaffold_from(&args.name, solution, &sandbox_if_any(&[]))?,
+        None => author::scaffold(&args.name),
+    };
+    author::write_folder(&args.name, &files)?;
+    let written: String =
+        files.iter().map(|file| format!("wrote {}\n", args.name.join(&file.path).display())).collect();
+    console::say(&format!("{written}\nEdit them, then run: seesay validate {}", args.name.display()))?;
+    Ok(Exit::Done)
+}

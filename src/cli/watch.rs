@@ -1,0 +1,66 @@
+//! `check --watch`: runs something again whenever a file or folder is saved.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+use std::sync::mpsc;
+use std::time::Duration;
+
+use notify::event::ModifyKind;
+use notify::{Event, EventKind, RecursiveMode, Watcher};
+
+use super::{Exit, console};
+use crate::base::fault::Fault;
+use crate::language::Language;
+
+/// An editor saves in several steps.
+const QUIET: Duration = Duration::from_millis(100);
+
+pub fn run(
+    path: &Path,
+    may_clear: bool,
+    mut act: impl FnMut() -> Result<Exit, Fault>,
+) -> Result<Exit, Fault> {
+    let cannot_watch =
+        |error: &dyn std::fmt::Display| Fault::Grader(format!("cannot watch {}: {error}", path.display()));
+    let target = path.canonicalize().map_err(|error| cannot_watch(&error))?;
+    let (sender, saves) = mpsc::channel();
+    let watched = target.clone();
+    let on_event = move |event: notify::Result<Event>| {
+        if event.is_ok_and(|event| is_save(&event, &watched)) {
+            let _ = sender.send(());
+        }
+    };
+    let mut watcher = notify::recommended_watcher(on_event).map_err(|error| cannot_watch(&error))?;
+    // Many editors replace a file rather than write to it, so its folder is what lasts.
+    let (folder, mode) = match target.parent() {
+        Some(parent) if !target.is_dir() => (parent, RecursiveMode::NonRecursive),
+        _ => (target.as_path(), RecursiveMode::Recursive),
+    };
+    watcher.watch(folder, mode).map_err(|error| cannot_watch(&error))?;
+    loop {
+        if may_clear && io::stdout().is_terminal() {
+            let _ = io::Write::write_all(&mut io::stdout(), b"\x1b[2J\x1b[H");
+        }
+        if let Err(fault) = act() {
+            console::error(&fault.to_string());
+        }
+        console::note(&format!("watching {}; save to check again, Ctrl-C to stop", path.display()));
+        saves.recv().map_err(|error| cannot_watch(&error))?;
+        while saves.recv_timeout(QUIET).is_ok() {}
+    }
+}
+
+fn is_save(event: &Event, target: &Path) -> bool {
+    // A log or report written into the folder must not set off the next run.
+    let is_code = |path: &Path| {
+        let Ok(inside) = path.strip_prefix(target) else { return false };
+        let name = inside.to_string_lossy().to_lowercase();
+        let is_hidden = inside.iter().any(|part| part.to_string_lossy().starts_with('.'));
+        name.is_empty()
+            || !is_hidden
+                && (Language::of_file(&name).is_some()
+                    || [".h", ".hpp", ".ipynb"].iter().any(|end| name.ends_with(end)))
+    };
+    !matches!(event.kind, EventKind::Access(_) | EventKind::Modify(ModifyKind::Metadata(_)))
+        && event.paths.iter().any(|path| is_code(path))
+}

@@ -1,0 +1,250 @@
+//! The keys of a case file, as read and written. The doc comments become the JSON Schema.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::ops::{Deref, Range};
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Serialize};
+
+use crate::language::Settings;
+use crate::value::compare::Whitespace;
+
+/// A seesay case file. Settings stand in exercise.toml; groups may stand in any TOML file beside it.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(title = "seesay case file")]
+pub struct FileKeys {
+    /// The heading of reports. Default: the exercise's name.
+    pub title: Option<At<String>>,
+    /// The solution that gives and checks answers: a file, or "builtin:NAME".
+    pub reference: Option<At<String>>,
+    /// The languages accepted, and "recorded" for a transcript of answers. Default: every language that can run the cases.
+    pub languages: Option<Vec<At<String>>>,
+    /// Decides the generated cases. Default: 1.
+    pub seed: Option<At<u64>>,
+    /// Python run in the namespace of a submission, or the reference, before it loads.
+    pub setup: Option<At<String>>,
+    /// The file to take where a student hands in several.
+    pub submission_file: Option<At<String>>,
+    /// Files and folders copied into the working folder of every case.
+    pub data: Option<Vec<At<String>>>,
+    /// In a student pack: what the groups that were left out are worth.
+    pub hidden_points: Option<At<f64>>,
+    pub limits: Option<At<LimitKeys>>,
+    pub compare: Option<CompareKeys>,
+    /// How each language is built and run, by its name.
+    pub language: Option<BTreeMap<String, Settings>>,
+    pub group: Option<Vec<At<GroupKeys>>>,
+}
+
+/// Limits on each case.
+#[derive(Default, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct LimitKeys {
+    /// CPU time. Default: 1.
+    pub cpu_seconds: Option<At<f64>>,
+    /// Resident memory. Default: 256.
+    pub memory_mib: Option<At<f64>>,
+    /// Printed text. Default: 1.
+    pub output_mib: Option<At<f64>>,
+    /// After this many timeouts in a row, the rest of the group is skipped. Default: 5.
+    pub max_timeouts: Option<At<u32>>,
+}
+
+/// How answers are compared.
+#[derive(Default, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CompareKeys {
+    pub types: Option<Types>,
+    /// A list passes for a tuple and a tuple for a list, whatever `types` says.
+    pub any_sequence: Option<bool>,
+    /// 2.0 passes for 2, whatever `types` says.
+    pub any_number: Option<bool>,
+    /// The allowed distance from an expected float. Default: 1e-9 for values, off for text.
+    pub tolerance: Option<At<f64>>,
+    /// The same, as a share of the expected float.
+    pub relative_tolerance: Option<At<f64>>,
+    /// A regex searched in both texts; only its matches, or their groups, are compared.
+    pub extract: Option<At<String>>,
+    pub whitespace: Option<Whitespace>,
+    /// `...` in expected text stands for any text.
+    pub ellipsis: Option<bool>,
+    /// Capitals do not count.
+    pub ignore_case: Option<bool>,
+    /// The order of the outer sequence, or of lines, does not count.
+    pub ignore_order: Option<bool>,
+    /// Changing an argument fails the case.
+    pub forbid_mutation: Option<bool>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Types {
+    /// A list is no tuple, True is not 1, and 2.0 is not 2.
+    Strict,
+    /// All three pass.
+    Loose,
+}
+
+/// Cases that are scored together.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GroupKeys {
+    /// Unique in the exercise. Students see it, for a hidden group too.
+    pub name: At<String>,
+    /// Default: one per case. A generated group must state it.
+    pub points: Option<At<f64>>,
+    /// Students see only its name, counts and points.
+    pub hidden: Option<bool>,
+    pub scoring: Option<Scoring>,
+    /// Earlier groups that must pass for this one to run.
+    pub requires: Option<Vec<At<String>>>,
+    /// A clean start for every case, with a transcript's earlier statements replayed.
+    pub fresh: Option<bool>,
+    /// Advice shown when a case fails that has none of its own.
+    pub hint: Option<String>,
+    /// Files and folders copied into the working folder, beside the exercise's.
+    pub data: Option<Vec<At<String>>>,
+    /// Judges each result: a file that defines check(given, actual, expected), or "builtin:NAME".
+    pub checker: Option<At<String>>,
+    /// Plays each case against the student's functions: a Python file, or "builtin:NAME".
+    pub referee: Option<At<String>>,
+    /// Cases as doctest text.
+    pub transcript: Option<At<String>>,
+    /// A folder of program cases: NAME.in with NAME.out or NAME.ans.
+    pub pairs: Option<At<String>>,
+    pub generate: Option<At<GenerateKeys>>,
+    pub limits: Option<At<LimitKeys>>,
+    pub compare: Option<CompareKeys>,
+    pub case: Option<Vec<At<CaseKeys>>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Scoring {
+    /// Each case earns its share.
+    Proportional,
+    /// The points need every case.
+    AllOrNothing,
+}
+
+/// A function case has a `call`; any other case runs the whole program.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CaseKeys {
+    /// Shown with a failure.
+    pub name: Option<String>,
+    /// Advice shown when it fails.
+    pub hint: Option<String>,
+    /// Python statements that run before `call`.
+    pub before: Option<Vec<String>>,
+    /// A call such as "see('RB')", or any other Python.
+    pub call: Option<At<String>>,
+    /// A program's command-line arguments.
+    pub args: Option<At<Vec<String>>>,
+    /// The text on standard input.
+    pub stdin: Option<String>,
+    /// A Python literal in a string; numbers and booleans may stand bare.
+    pub returns: Option<At<Scalar>>,
+    /// What Python's prompt would show for `call`: the printed text, then the repr.
+    pub shows: Option<At<String>>,
+    /// "ValueError", "ValueError: message", or true for any error.
+    pub raises: Option<At<Scalar>>,
+    /// The expected printed text.
+    pub stdout: Option<String>,
+    /// The same with the prompts of input(), which passes too.
+    pub stdout_with_prompts: Option<At<String>>,
+    /// A program's exit status. Default: 0.
+    pub exit: Option<At<u8>>,
+    /// File names and their expected text.
+    pub writes: Option<BTreeMap<String, At<String>>>,
+    pub compare: Option<CompareKeys>,
+}
+
+/// Cases drawn from the seed and answered by the reference.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GenerateKeys {
+    /// A call on the names of `given`, such as "see(line)".
+    pub call: Option<At<String>>,
+    /// A template such as "{n}\n{xs}\n"; sequences are joined by spaces.
+    pub stdin: Option<At<String>>,
+    /// A template for each of a program's arguments.
+    pub args: Option<Vec<At<String>>>,
+    /// How many cases, or "all". Default: 100.
+    pub count: Option<At<Scalar>>,
+    /// Names and their generators, such as line = "lists(sampled_from('RB'))".
+    pub given: BTreeMap<String, At<String>>,
+    /// Where the reference raises an error, that error is the answer.
+    pub may_raise: Option<bool>,
+}
+
+/// A key that takes more than one type. Its reader says which, in better words than serde's.
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Scalar(pub toml::Value);
+
+impl JsonSchema for Scalar {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        "Scalar".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": ["string", "number", "boolean"] })
+    }
+}
+
+/// A value and its place in the file.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct At<T>(toml::Spanned<T>);
+
+impl<T> At<T> {
+    pub fn span(&self) -> Range<usize> {
+        self.0.span()
+    }
+
+    /// Another value at the same place.
+    pub fn holding<U>(&self, value: U) -> At<U> {
+        At(toml::Spanned::new(self.span(), value))
+    }
+}
+
+impl<T> From<T> for At<T> {
+    fn from(value: T) -> Self {
+        Self(toml::Spanned::new(0..0, value))
+    }
+}
+
+impl<T: Default> Default for At<T> {
+    fn default() -> Self {
+        T::default().into()
+    }
+}
+
+impl<T> Deref for At<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.0.get_ref()
+    }
+}
+
+impl<T: JsonSchema> JsonSchema for At<T> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        T::schema_name()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        generator.subschema_for::<T>()
+    }
+}
