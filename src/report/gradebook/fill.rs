@@ -81,6 +81,12 @@ pub fn exercise(
         )));
     }
 
+    if lms == Lms::Brightspace && !roster.has_names() && exercise.marks.iter().any(|mark| mark.lms_id.is_some()) {
+        let doubt = "the roster has no names, so the number in the download was taken for the student's id, \
+                     which it may not be. Export the roster with first and last names";
+        outcome.warnings.push(doubt.to_owned());
+    }
+
     let (title, header) = (&exercise.title, &sheet.header[column]);
     outcome.summary.push(format!("{title}: {} in the column \"{header}\".", count(placed.len(), "grade")));
     let absent =

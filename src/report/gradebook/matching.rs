@@ -93,6 +93,10 @@ impl Roster {
         Self { lms, students, names, by_key, by_other_id, by_name, by_group }
     }
 
+    pub fn has_names(&self) -> bool {
+        !self.by_name.0.is_empty()
+    }
+
     /// For each mark, its rows or why it has none. No row is given out twice.
     pub fn assign(&self, marks: &[Mark]) -> Vec<Result<Match, &'static str>> {
         let found: Vec<_> = marks.iter().map(|mark| self.find(mark)).collect();

@@ -25,12 +25,11 @@ pub fn recognise(folder: &str, entries: &[Entry]) -> Result<Option<Download>, Fa
     if let Some(download) = gradescope::read(entries)? {
         return Ok(Some(download));
     }
-    let download = labelled("a Moodle download", entries, labels::moodle)
-        .or_else(|| blackboard(entries))
-        .or_else(|| brightspace(entries))
-        .or_else(|| canvas(entries))
-        .or_else(|| repositories(folder, entries));
-    Ok(download)
+    // The reading that explains most: one student's file may be named as if by another LMS.
+    let moodle = labelled("a Moodle download", entries, labels::moodle);
+    let readings = [moodle, blackboard(entries), brightspace(entries), canvas(entries)];
+    let best = readings.into_iter().flatten().min_by_key(|download| download.strays.len());
+    Ok(best.or_else(|| repositories(folder, entries)))
 }
 
 fn labelled(

@@ -55,7 +55,7 @@ fn canvas() {
     let files = [
         ("quillmara_4821_99310_hats.py", OTHER),
         ("quillmara_LATE_4821_100002_hats-1.py", RIGHT),
-        ("quillmara_77_99311_hats.py", RIGHT),
+        ("quillmara_77_99311_Mara_5_assignsubmission_file_hats.py", RIGHT),
         ("by-mail.py", RIGHT),
     ];
     assert_class(&files, &["by-mail//", "quillmara (4821)/4821/late", "quillmara (77)/77/on time"]);
