@@ -7,6 +7,7 @@ mod console;
 mod doctor;
 mod export;
 mod grade;
+mod gradebook;
 mod list;
 mod new;
 mod schema;
@@ -50,6 +51,7 @@ enum Command {
     Ask(ask::Args),
     List(list::Args),
     Grade(grade::Args),
+    Gradebook(gradebook::Args),
     New(new::Args),
     Validate(validate::Args),
     Export(export::Args),
@@ -85,6 +87,7 @@ pub fn main() -> ExitCode {
         Command::Ask(args) => ask::run(&args),
         Command::List(args) => list::run(&args),
         Command::Grade(args) => grade::run(&args),
+        Command::Gradebook(args) => gradebook::run(&args),
         Command::New(args) => new::run(&args),
         Command::Validate(args) => validate::run(&args),
         Command::Export(args) => export::run(&args),

@@ -7,7 +7,7 @@ use super::choose::Choice;
 use super::code::{Code, Mentions};
 use super::gather::HandedIn;
 use super::names::{self, harmless, join, original, split_folder, stem};
-use super::{Stop, Wanted, reasons};
+use super::{Stop, reasons};
 use crate::base::files::File;
 use crate::language::Source;
 
@@ -89,15 +89,6 @@ fn add_data(layout: &mut Layout, handed_in: &HandedIn, root: &str, mentions: &Me
         layout.place(folder, named.as_deref().unwrap_or(name), handed_in.read(file)?);
     }
     Ok(())
-}
-
-/// Gives the one file of `source` a name that is the same for every student.
-pub fn rename_only_file(source: &mut Source, wanted: &Wanted) {
-    let [file] = &mut source.files[..] else { return };
-    let extension = names::extension(&file.path);
-    let given = wanted.submission_file.as_deref().filter(|name| names::extension(name) == extension);
-    file.path = given.map_or(format!("submission.{extension}"), |name| harmless(split_folder(name).1));
-    source.main = file.path.clone();
 }
 
 /// `path` from `folder`, if it lies there.

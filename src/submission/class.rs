@@ -166,8 +166,7 @@ fn plain_students(entries: Vec<Entry>) -> Vec<Student> {
         // `alice.py` and `alice.c` are two entries, so two students.
         let name = student_name(&entry);
         let name = if shared.contains(name) { &entry.name } else { name }.to_owned();
-        let file_is_named_for_student = !entry.is_folder() && extension(&entry.name) != "zip";
-        Student { file_is_named_for_student, ..Student::new(name, vec![upload(entry)]) }
+        Student::new(name, vec![upload(entry)])
     };
     entries.into_iter().map(student).collect()
 }

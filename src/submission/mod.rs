@@ -51,9 +51,6 @@ pub struct Student {
     /// `None` where the download does not tell.
     pub late: Option<bool>,
     uploads: Vec<Upload>,
-    /// The one file is called after the student. It runs under a neutral name, so that equal work
-    /// is graded once and a student called `string` hides no standard module.
-    file_is_named_for_student: bool,
     /// For the student, about how the uploads were picked.
     warnings: Vec<String>,
     hard_links: Arc<hard_links::HardLinks>,
@@ -94,7 +91,6 @@ impl Student {
             lms_id: None,
             late: None,
             uploads,
-            file_is_named_for_student: false,
             warnings: Vec::new(),
             hard_links: Arc::default(),
         }
@@ -122,10 +118,6 @@ impl Student {
         };
         let mut warnings = self.warnings.clone();
         warnings.extend(reasons::warnings(&handed_in, &choice));
-        let mut source = assemble::source(&handed_in, &choice)?;
-        if self.file_is_named_for_student {
-            assemble::rename_only_file(&mut source, wanted);
-        }
-        Ok(Work::Code { source, warnings })
+        Ok(Work::Code { source: assemble::source(&handed_in, &choice)?, warnings })
     }
 }
