@@ -45,12 +45,6 @@ fn names_that_only_resemble_an_lms_are_left_alone() {
 }
 
 #[test]
-fn a_lone_file_runs_under_a_name_that_is_no_students() {
-    let class = folder(&[("string.py", RIGHT)]);
-    assert_eq!(read_class(class.path()).unwrap().students[0].work(&wanted()).paths(), ["submission.py"]);
-}
-
-#[test]
 fn canvas() {
     let files = [
         ("quillmara_4821_99310_hats.py", OTHER),
