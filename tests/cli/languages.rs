@@ -180,7 +180,8 @@ fn scenarios(row: &Row, kind: Kind) {
     assert!(result("raises").to_string().contains("oops"), "{:#}", result("raises"));
     let broken = result("-bad 'syntax'");
     assert_eq!((&broken["status"], broken["score"].as_f64()), (&json!("broken"), Some(0.0)), "{broken:#}");
-    let file = format!("-bad 'syntax'.{}", row.extension);
+    // A leading dash would read as a flag, so it is replaced.
+    let file = format!("_bad 'syntax'.{}", row.extension);
     assert!(broken["message"].as_str().unwrap().contains(&file), "{broken:#}");
     if row.includes.is_some() {
         assert_eq!(result("includes")["status"], "broken", "{:#}", result("includes"));

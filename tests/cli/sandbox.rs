@@ -28,8 +28,9 @@ fn a_link_that_is_handed_in_is_not_followed() {
         fs::hard_link(&reference, borrowed("hard")).unwrap();
         fs::copy(&reference, borrowed("copy")).unwrap();
         course.enrol(&[("honest", "")]);
-        course.grade(&[]);
-        course.assert_scores(&[("soft", ""), ("hard", "")], false);
+        Ran::from(course.start(&[]).wait_with_output().unwrap()).exits(3).says("hard link");
+        assert_eq!(course.result("hard")["status"], "ungraded");
+        course.assert_scores(&[("soft", "")], false);
         course.assert_scores(&[("copy", "")], true);
     }
 }
