@@ -31,7 +31,9 @@ pub fn run(_: &Args) -> Result<Exit, Fault> {
         lines.push(format!("  {label}    a submission {verb} {attempt}"));
     }
     if let Err(reason) = &mode {
-        lines.push(format!("\nThere is no sandbox: {reason}.\n`check` works, but `grade` needs --no-sandbox."));
+        lines.push(format!(
+            "\nThere is no sandbox: {reason}.\n`check` works, but `grade` needs --no-sandbox."
+        ));
     }
     console::say(&lines.join("\n"))?;
     let all_hold = mode.is_ok() && guarantees.iter().all(|(_, holds)| *holds);

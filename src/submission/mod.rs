@@ -86,14 +86,7 @@ enum Stop {
 
 impl Student {
     fn new(name: String, uploads: Vec<Upload>) -> Self {
-        Self {
-            name,
-            lms_id: None,
-            late: None,
-            uploads,
-            warnings: Vec::new(),
-            hard_links: Arc::default(),
-        }
+        Self { name, lms_id: None, late: None, uploads, warnings: Vec::new(), hard_links: Arc::default() }
     }
 
     /// A student's name without the id that sets it apart from a namesake's.

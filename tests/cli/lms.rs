@@ -98,7 +98,8 @@ fn moodle() {
                   Participant 412,Mara Quill,10,10.00,-,Autograded: 10 of 10 points. See the feedback file.\n";
     assert_eq!(desk.read("upload.csv"), format!("{header}{filled}"));
 
-    let mut zip = zip::ZipArchive::new(std::fs::File::open(desk.path("upload-feedback.zip")).unwrap()).unwrap();
+    let mut zip =
+        zip::ZipArchive::new(std::fs::File::open(desk.path("upload-feedback.zip")).unwrap()).unwrap();
     assert_eq!(zip.len(), 2);
     let mut page = String::new();
     let member = zip.by_name("Tam O Brien_413_assignsubmission_file_/feedback.html");
@@ -158,8 +159,10 @@ fn brightspace() {
 #[test]
 fn gradescope_into_canvas() {
     let metadata = "submission_1:\n  :submitters:\n  - :name: M. Quill\n    :sid: '0042'\n";
-    let download =
-        [("assignment_5_export/submission_metadata.yml", metadata), ("assignment_5_export/submission_1/a.py", RIGHT)];
+    let download = [
+        ("assignment_5_export/submission_metadata.yml", metadata),
+        ("assignment_5_export/submission_1/a.py", RIGHT),
+    ];
     let Some(desk) = desk_with(&download) else { return };
     grade(&desk, &[]).exits(0).says("a Gradescope export");
     let header = "Student,ID,SIS User ID,SIS Login ID,Section,Double (1)\n";

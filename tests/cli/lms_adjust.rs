@@ -28,7 +28,11 @@ fn changes_start_from_the_exact_score_and_show_their_reasons() {
     ];
     for (student, expected) in expected {
         let result = desk.result_of("out", student);
-        assert_eq!(json!([result["score"], result["raw_score"], result["adjustments"]]), expected, "{student}");
+        assert_eq!(
+            json!([result["score"], result["raw_score"], result["adjustments"]]),
+            expected,
+            "{student}"
+        );
     }
     assert!(desk.read("out/feedback/ada.txt").contains("Late: 50% off."));
 

@@ -46,9 +46,13 @@ fn another_assignments_grades_are_overwritten_only_on_request() {
     let desk = desk_with(&[("roelee", "7", Some(8.5))]);
     let roster = "Student,ID,Section,Lab 2 (1)\nPoints Possible,,,20\nRoe,7,A,3\n";
     fill_in(&desk, "canvas", roster).exits(0).says("so one was added");
-    assert_eq!(desk.read("upload.csv"), "Student,ID,Section,Lab 2 (1),Hats\nPoints Possible,,,20,10\nRoe,7,A,3,8.5\n");
+    assert_eq!(
+        desk.read("upload.csv"),
+        "Student,ID,Section,Lab 2 (1),Hats\nPoints Possible,,,20,10\nRoe,7,A,3,8.5\n"
+    );
 
-    let with = |more: &[&str]| gradebook(&desk, "canvas", &[&["--roster", "roster.csv", "--column"], more].concat());
+    let with =
+        |more: &[&str]| gradebook(&desk, "canvas", &[&["--roster", "roster.csv", "--column"], more].concat());
     with(&["Lab 22"]).exits(2).says("Did you mean \"Lab 2\"?");
     with(&["lab 2"]).exits(0).says("Hats is out of 10, but its column is out of 20");
     assert!(desk.read("upload.csv").ends_with("Roe,7,A,8.5\n"));
@@ -84,7 +88,9 @@ fn a_moodle_team_is_its_members_and_not_the_participant_of_its_number() {
     fill_in(&desk, "moodle", roster).exits(0);
     let upload = desk.read("upload.csv");
     assert!(upload.contains("Blue,,-\n") && upload.matches("Team Red,9,-\n").count() == 2, "{upload}");
-    fill_in(&desk, "moodle", "Identifier,Full name,Grade\nParticipant 7,Lee Roe,\n").exits(2).says("no submission");
+    fill_in(&desk, "moodle", "Identifier,Full name,Grade\nParticipant 7,Lee Roe,\n")
+        .exits(2)
+        .says("no submission");
 }
 
 #[test]
@@ -108,6 +114,8 @@ fn a_wrong_file_is_named_with_its_fix() {
     gradebook(&desk, "canvas", &[]).exits(2).says("no Canvas ids. Give --roster");
     fill_in(&desk, "moodle", "Student,ID\nBo,1\n").exits(2).says("grading worksheet");
     fill_in(&desk, "canvas", "PK\x03\x04").exits(2).says("Save the table as CSV");
-    desk.run(&["gradebook", "out", "--for", "blackboard", "--out", "out/results.json"]).exits(2).says("a report");
+    desk.run(&["gradebook", "out", "--for", "blackboard", "--out", "out/results.json"])
+        .exits(2)
+        .says("a report");
     assert!(!desk.path("upload.csv").exists());
 }

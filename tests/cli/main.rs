@@ -4,12 +4,17 @@
 mod browser;
 #[cfg(unix)]
 mod browser_driver;
+mod case_files;
 mod course;
+mod doctest;
+mod hints;
 mod languages;
 mod lms;
 mod lms_adjust;
 mod lms_roster;
 mod messy;
+mod programs;
+mod python;
 mod reports;
 #[cfg(target_os = "linux")]
 mod sandbox;
@@ -19,4 +24,7 @@ mod sandbox_attempts;
 mod sandbox_batch;
 #[cfg(target_os = "linux")]
 mod sandbox_course;
+mod scoring;
+mod shrinking;
+mod store;
 mod support;

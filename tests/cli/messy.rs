@@ -46,7 +46,8 @@ fn what_cannot_be_graded_touches_that_student_alone() {
     let Some(desk) = desk_with(&download) else { return };
     grade(&desk, &[]).exits(0);
     assert_eq!(desk.result_of("out", "good")["score"], 10);
-    let reasons = [("paper", "a PDF"), ("corrupt", "is corrupt"), ("escape", "escapes"), ("unsure", "first.py, ")];
+    let reasons =
+        [("paper", "a PDF"), ("corrupt", "is corrupt"), ("escape", "escapes"), ("unsure", "first.py, ")];
     for (student, reason) in reasons {
         let result = desk.result_of("out", student);
         assert_eq!(result["status"], "missing");

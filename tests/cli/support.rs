@@ -31,6 +31,35 @@ pub fn skip(reason: &str) {
     writeln!(std::io::stderr(), "SKIPPED {test}: {reason}").unwrap();
 }
 
+/// Ends the test early where one of the programs is missing.
+macro_rules! needs {
+    ($($program:expr),+) => {
+        if $(!$crate::support::has($program))||+ {
+            return;
+        }
+    };
+}
+pub(crate) use needs;
+
+/// A case file of one group, `all`, with this transcript and further keys.
+pub fn transcript(steps: &str, keys: &str) -> String {
+    format!("[[group]]\nname = 'all'\ntranscript = {}\n{keys}\n", toml::Value::from(steps))
+}
+
+pub fn first_failure(result: &Value) -> &Value {
+    &result["groups"][0]["failures"][0]
+}
+
+#[track_caller]
+pub fn assert_score(result: &Value, score: f64) {
+    assert_eq!(result["score"].as_f64(), Some(score), "{result:#}");
+}
+
+#[track_caller]
+pub fn assert_holds(text: &Value, part: &str) {
+    assert!(text.as_str().is_some_and(|text| text.contains(part)), "no {part:?} in {text}");
+}
+
 pub struct Desk {
     folder: tempfile::TempDir,
 }
@@ -74,6 +103,11 @@ impl Desk {
     /// The RESULT of `check --all --format json`.
     pub fn check(&self, exercise: &str, submission: &str) -> Value {
         self.run(&["check", exercise, submission, "--all", "--format", "json"]).json()
+    }
+
+    /// The RESULT for some Python on an exercise of one file.
+    pub fn check_python(&self, cases: &str, code: &str) -> Value {
+        self.write("cases.toml", cases).write("work.py", code).check("cases.toml", "work.py")
     }
 
     /// One student's RESULT from the `results.json` in the folder `out`.

@@ -81,7 +81,10 @@ pub fn exercise(
         )));
     }
 
-    if lms == Lms::Brightspace && !roster.has_names() && exercise.marks.iter().any(|mark| mark.lms_id.is_some()) {
+    if lms == Lms::Brightspace
+        && !roster.has_names()
+        && exercise.marks.iter().any(|mark| mark.lms_id.is_some())
+    {
         let doubt = "the roster has no names, so the number in the download was taken for the student's id, \
                      which it may not be. Export the roster with first and last names";
         outcome.warnings.push(doubt.to_owned());
