@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::keys::{At, CaseKeys, CompareKeys, Scalar, Types};
 use super::reader::Reader;
-use super::transcript::{self, is_statement, refuse_typography};
+use super::transcript::{self, PRINTERS, is_statement, refuse_typography};
 use super::{Action, Answer, Case, Expected, Input, Origin};
 use crate::base::fault::Fault;
 use crate::language::Printed;
@@ -29,10 +29,11 @@ pub fn refined(outer: &Arc<Rules>, keys: Option<&CompareKeys>, file: &Origin) ->
     };
     let extract = match &keys.extract {
         Some(pattern) if pattern.is_empty() => None,
-        Some(pattern) => Some(
-            regex::Regex::new(pattern)
-                .map_err(|error| file.of(pattern).fault(&format!("this is not a valid regex\n{error}")))?,
-        ),
+        Some(pattern) => Some(regex::Regex::new(pattern).map_err(|error| {
+            let error = error.to_string();
+            let cause = error.rsplit("error: ").next().unwrap_or_default();
+            file.of(pattern).fault(&format!("this is not a valid regex: {cause}\nWrite \\ before a sign that stands for itself."))
+        })?),
         None => outer.extract.clone(),
     };
     let loose = keys.types.map(|types| types == Types::Loose);
@@ -54,7 +55,7 @@ pub fn refined(outer: &Arc<Rules>, keys: Option<&CompareKeys>, file: &Origin) ->
 /// `is_shown` says that the answer is what the prompt shows, the only one that a statement has.
 fn action(code: &str, is_shown: bool) -> Result<Action, SyntaxError> {
     match Call::parse(code) {
-        Ok(call) if call.function != "print" => Ok(Action::Call(call)),
+        Ok(call) if !PRINTERS.contains(&call.function.as_str()) => Ok(Action::Call(call)),
         Err(error) if error.is_too_deep() => Err(error),
         _ if is_shown && is_statement(code) => Ok(Action::Statement(code.trim().to_owned())),
         _ => refuse_typography(code).map(|()| Action::Expression(code.trim().to_owned())),

@@ -11,6 +11,7 @@ const STATEMENT_WORDS: [&str; 17] = [
     "assert", "async", "break", "class", "continue", "def", "del", "for", "from", "global", "if", "import",
     "pass", "raise", "try", "while", "with",
 ];
+pub const PRINTERS: [&str; 3] = ["print", "pprint", "pprint.pprint"];
 const TYPOGRAPHIC_QUOTES: [char; 4] = ['‘', '’', '“', '”'];
 
 /// One `>>>` with its continuation lines and what follows them.
@@ -123,7 +124,7 @@ impl Step {
             let problem = "a traceback must end in the error, such as `ValueError: no hats`";
             return Expected::raising(wanted).ok_or_else(|| SyntaxError::new(self.shown_at, problem));
         }
-        let is_print = self.code.strip_prefix("print").is_some_and(|rest| rest.trim_start().starts_with('('));
+        let is_print = self.code.split_once('(').is_some_and(|(name, _)| PRINTERS.contains(&name.trim_end()));
         let is_pattern = self.has("ELLIPSIS") && shown.contains("...");
         // Only brackets make several lines one value.
         let is_lines = shown.contains('\n') && !shown.starts_with(['(', '[', '{']);

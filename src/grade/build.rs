@@ -61,6 +61,12 @@ impl<'a> Runners<'a> {
         self.calls.iter_mut().chain(&mut self.runs).flatten()
     }
 
+    /// Runners of the same code, which share no process and no folder with these.
+    pub fn siblings(&self) -> Self {
+        let sibling = |attempt: &Result<Runner<'a>, &'a str>| attempt.as_ref().map(Runner::sibling).map_err(|messages| *messages);
+        Self { calls: self.calls.as_ref().map(sibling), runs: self.runs.as_ref().map(sibling) }
+    }
+
     pub fn for_calls(&self) -> Option<&Runner<'a>> {
         self.calls.as_ref()?.as_ref().ok()
     }

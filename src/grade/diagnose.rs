@@ -1,4 +1,4 @@
-//! Looks again at a group's smallest failure, once the score is fixed: does it fail on its own, and
+//! Looks again at a group's smallest failure, once its score is fixed: does it fail on its own, and
 //! does a smaller input fail too?
 
 use super::arbiter::Arbiter;
@@ -20,25 +20,19 @@ const STEPS_FOR_GAMES: usize = 150;
 /// Each of these steps starts a process.
 const STEPS_FOR_PROCESSES: usize = 50;
 
-pub struct Examiner<'a, 'b> {
+pub struct Examiner<'a> {
     grader: &'a Grader<'a>,
-    player: &'b mut Player<'a>,
+    /// Not the one that is scored, so nothing done here can change a score.
+    player: Player<'a>,
     oracle: Option<Oracle<'a>>,
-    /// Whether the player's process has run anything since it was reset.
+    /// Whether the player's process has run anything.
     is_used: bool,
 }
 
-impl<'a, 'b> Examiner<'a, 'b> {
-    /// Groups must then come in the exercise's order, so that no process that has seen a hidden
-    /// input speaks about a visible one.
-    pub fn new(grader: &'a Grader<'a>, player: &'b mut Player<'a>) -> Self {
-        player.reset();
-        Self {
-            grader,
-            player,
-            oracle: grader.reference.as_ref().map(|reference| reference.oracle()),
-            is_used: false,
-        }
+impl<'a> Examiner<'a> {
+    pub fn new(grader: &'a Grader<'a>, player: Player<'a>) -> Self {
+        let oracle = grader.reference.as_ref().map(|reference| reference.oracle());
+        Self { grader, player, oracle, is_used: false }
     }
 
     /// The group's failures, with what could be learnt added. Whatever goes wrong here only means
@@ -46,7 +40,7 @@ impl<'a, 'b> Examiner<'a, 'b> {
     pub fn explain(&mut self, scope: usize, mut kept: Vec<Kept>) -> Vec<Failure> {
         let group = &self.grader.exercise.groups[scope];
         let mut shrunk = None;
-        if matches!(self.player, Player::Code { .. }) && !kept.is_empty() {
+        if !kept.is_empty() {
             let mut arbiter = self.grader.arbiter(scope);
             if self.examine_first((scope, group), &mut kept, &mut arbiter) == Ok(true) {
                 let is_shrinkable =

@@ -36,6 +36,12 @@ impl<'a> Player<'a> {
         }
     }
 
+    /// The same code in processes of its own; a transcript cannot be asked anything new.
+    pub fn sibling(&self) -> Option<Self> {
+        let Self::Code { source, runners, .. } = self else { return None };
+        Some(Self::Code { source, runners: Box::new(runners.siblings()), seats: Seats::default() })
+    }
+
     /// Ends every process and removes every folder, and with them all that they were sent.
     pub fn reset(&mut self) {
         if let Self::Code { runners, seats, .. } = self {

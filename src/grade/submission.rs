@@ -1,4 +1,4 @@
-//! Grades one submission: build, load, run each group, then explain what failed.
+//! Grades one submission: build, load, then run each group and explain what failed.
 
 use num_rational::BigRational;
 
@@ -11,7 +11,7 @@ use super::judge::rules_for;
 use super::player::Player;
 use super::points::Points;
 use super::recorded::Recording;
-use super::results::{Grading, Status, Verdict};
+use super::results::{Grading, GroupResult, Status, Verdict};
 use super::runner::{Extras, Loaded, Observed, Setting};
 use super::seats::{Seats, playing_order};
 use super::tally::Tally;
@@ -102,32 +102,29 @@ impl Grader<'_> {
     }
 
     fn grade_groups<'a>(&'a self, mut player: Player<'a>, code: &Digest) -> Result<Graded, Fault> {
-        let mut tallies: Vec<Tally> = Vec::new();
+        let mut examiner = player.sibling().map(|sibling| Examiner::new(self, sibling));
+        let (mut groups, mut score) = (Vec::<GroupResult>::new(), BigRational::default());
         for (scope, group) in self.groups().iter().enumerate() {
             let mut tally = Tally::new(group);
-            match group.requires.iter().find(|required| !tallies[**required].all_passed()) {
-                Some(required) => {
-                    tally.note = Some(format!(
-                        "Skipped until every case of “{}” passes.",
-                        self.groups()[*required].name
-                    ))
-                }
+            match group.requires.iter().map(|place| &groups[*place]).find(|required| !required.all_passed()) {
+                Some(required) => tally.note = Some(format!("Skipped until every case of “{}” passes.", required.name)),
                 None => self.run_group(scope, &mut player, code, &mut tally)?,
             }
-            tallies.push(tally);
+            // At once, so that all that a student will read is settled before any hidden input is sent.
+            let kept = tally.take_failures();
+            let failures = match &mut examiner {
+                Some(examiner) => examiner.explain(scope, kept),
+                None => kept.into_iter().map(|kept| kept.failure).collect(),
+            };
+            score += tally.score();
+            groups.push(tally.into_result(failures));
         }
         let is_repeatable = !player.met_wall_limit();
-        let score: BigRational = tallies.iter().map(Tally::score).sum();
-        let mut examiner = Examiner::new(self, &mut player);
-        let explained = tallies.into_iter().enumerate().map(|(scope, mut tally)| {
-            let failures = examiner.explain(scope, tally.take_failures());
-            tally.into_result(failures)
-        });
         let grading = Grading {
             status: Status::Graded,
             score: Some(Points::earned(&score, &self.max_score())),
             exact_score: score,
-            groups: explained.collect(),
+            groups,
             ..self.blank()
         };
         Ok(Graded { grading, is_repeatable })

@@ -62,7 +62,7 @@ impl<'a> Tally<'a> {
         !matches!(self.marks[index].0, Verdict::Skipped | Verdict::Passed)
     }
 
-    pub fn all_passed(&self) -> bool {
+    fn all_passed(&self) -> bool {
         self.marks.iter().all(|(verdict, _)| *verdict == Verdict::Passed)
     }
 

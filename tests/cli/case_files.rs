@@ -45,7 +45,7 @@ fn a_slip_in_the_keys_is_pointed_at() {
 
 #[test]
 fn a_slip_in_a_case_is_pointed_at() {
-    let deep = format!("returns = '{}{}'", "[".repeat(101), "]".repeat(101));
+    let deep = format!("returns = '{}1{}'", "[".repeat(101), "]".repeat(101));
     for (keys, advice) in [
         ("returns = 'R'", "returns = \"'R'\""),
         ("returns = '[1, 2'", "]"),

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::{
     Desk, Ran, assert_holds, assert_score, first_failure, in_repository, needs, transcript,
@@ -119,7 +119,9 @@ fn the_standard_librarys_docstrings_get_doctests_verdicts() {
         let verdicts = Ran::from(script.output().unwrap()).exits(0).json();
         let result = desk.check("cases.toml", "work.py");
         for group in result["groups"].as_array().unwrap() {
-            let passes = group["score"] == group["max_score"];
+            // The one deliberate difference that these modules meet: a literal must be returned.
+            let only_prints = |failure: &Value| failure["hint"].to_string().contains("it was printed");
+            let passes = group["failures"].as_array().unwrap().iter().all(only_prints);
             assert_eq!(verdicts[group["name"].as_str().unwrap()], passes, "{group:#}");
             compared += 1;
         }

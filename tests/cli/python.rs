@@ -90,7 +90,7 @@ fn an_odd_value_fails_with_a_readable_description() {
     let desk = Desk::new();
     for (body, description) in [
         ("xs = []; xs.append(xs); return xs", "itself"),
-        ("return [[0] * 5000] * 5000", "large"),
+        ("return [[0] * 5000] * 5000", "huge"),
         ("return __import__('functools').reduce(lambda x, _: [x], range(5000), [])", "deep"),
         ("return Liar()", "Liar"),
         ("return (n for n in [1])", "generator"),
