@@ -43,9 +43,7 @@ def lay_out(folder: Path) -> None:
     write(folder / "work/test_hats.py", "from hats import *\n" + "".join(tests))
 
     # One check that imports the file once is check50's fastest form; it forks for each check.
-    steps = "".join(
-        f"    if hats.{case.call} != {case.answer}: raise check50.Failure('wrong')\n" for case in every
-    )
+    steps = "".join(f"    if hats.{case.call} != {case.answer}: raise check50.Failure('wrong')\n" for case in every)
     head = 'import check50, check50.py\n@check50.check()\ndef every():\n    """all pass"""\n'
     write(folder / "check50/__init__.py", f"{head}    hats = check50.py.import_('hats.py')\n{steps}")
     write(folder / "check50/.cs50.yml", "check50: true\n")

@@ -23,6 +23,9 @@ mod author;
 
 mod cli;
 
+#[cfg(fuzzing)]
+pub mod fuzz;
+
 pub use puzzles::{Colour, say, see};
 
 pub use cli::main;

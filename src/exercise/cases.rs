@@ -32,7 +32,9 @@ pub fn refined(outer: &Arc<Rules>, keys: Option<&CompareKeys>, file: &Origin) ->
         Some(pattern) => Some(regex::Regex::new(pattern).map_err(|error| {
             let error = error.to_string();
             let cause = error.rsplit("error: ").next().unwrap_or_default();
-            file.of(pattern).fault(&format!("this is not a valid regex: {cause}\nWrite \\ before a sign that stands for itself."))
+            file.of(pattern).fault(&format!(
+                "this is not a valid regex: {cause}\nWrite \\ before a sign that stands for itself."
+            ))
         })?),
         None => outer.extract.clone(),
     };

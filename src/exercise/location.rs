@@ -42,6 +42,8 @@ impl Location {
                 format!("{shown} holds no {MAIN_FILE}. Name an exercise's folder, or make one with `seesay new NAME`")
             } else if path.exists() {
                 format!("{shown} is not an exercise. Name its folder or .toml file first, and the submission after it")
+            } else if path.components().count() > 1 || path.extension().is_some() {
+                format!("{shown} does not exist. Name an exercise's folder or .toml file")
             } else {
                 let names = Self::built_in();
                 let advice = unknown("exercise", &shown.to_string(), names.iter().map(|found| found.name.as_str()));

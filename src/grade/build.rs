@@ -63,7 +63,9 @@ impl<'a> Runners<'a> {
 
     /// Runners of the same code, which share no process and no folder with these.
     pub fn siblings(&self) -> Self {
-        let sibling = |attempt: &Result<Runner<'a>, &'a str>| attempt.as_ref().map(Runner::sibling).map_err(|messages| *messages);
+        let sibling = |attempt: &Result<Runner<'a>, &'a str>| {
+            attempt.as_ref().map(Runner::sibling).map_err(|messages| *messages)
+        };
         Self { calls: self.calls.as_ref().map(sibling), runs: self.runs.as_ref().map(sibling) }
     }
 

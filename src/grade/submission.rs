@@ -107,7 +107,9 @@ impl Grader<'_> {
         for (scope, group) in self.groups().iter().enumerate() {
             let mut tally = Tally::new(group);
             match group.requires.iter().map(|place| &groups[*place]).find(|required| !required.all_passed()) {
-                Some(required) => tally.note = Some(format!("Skipped until every case of “{}” passes.", required.name)),
+                Some(required) => {
+                    tally.note = Some(format!("Skipped until every case of “{}” passes.", required.name))
+                }
                 None => self.run_group(scope, &mut player, code, &mut tally)?,
             }
             // At once, so that all that a student will read is settled before any hidden input is sent.

@@ -19,6 +19,9 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+#[cfg(fuzzing)]
+pub use wire::{decode, encode};
+
 pub use machine::Machine;
 pub use outcome::{Ending, Outcome, Printed, Raised};
 pub use session::{Place, Program, Request, Session};

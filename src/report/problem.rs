@@ -72,6 +72,7 @@ impl<'a> Problem<'a> {
 
     pub fn headline(&self) -> String {
         match (self.example.failure.verdict, &self.example.failure.subject) {
+            (Verdict::Raised, _) if self.example.failure.error.is_none() => "Could not be called",
             (Verdict::Raised, _) => "An error was raised",
             (Verdict::Crashed, _) => "The program stopped unexpectedly",
             (Verdict::Timeout, _) => "Out of time",

@@ -1,14 +1,22 @@
 //! Runs the `seesay` binary as a user would. One test program, so that it is linked once.
 
+mod authoring;
 #[cfg(unix)]
 mod browser;
 #[cfg(unix)]
 mod browser_driver;
 mod case_files;
+mod checkers;
+mod commands;
 mod course;
 mod doctest;
+#[cfg(target_os = "linux")]
+mod gradescope;
+#[cfg(unix)]
+mod guides;
 mod hints;
 mod languages;
+mod layers;
 mod lms;
 mod lms_adjust;
 mod lms_roster;

@@ -90,8 +90,14 @@ impl Desk {
 
     /// The binary, ready to run in this folder.
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(BINARY);
-        command.args(args).current_dir(self.folder.path()).stdin(Stdio::null());
+        let mut command = self.place(Command::new(BINARY));
+        command.args(args);
+        command
+    }
+
+    /// Has any command run in this folder, away from the user's cache.
+    pub fn place(&self, mut command: Command) -> Command {
+        command.current_dir(self.folder.path()).stdin(Stdio::null());
         command.env("SEESAY_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         command
     }

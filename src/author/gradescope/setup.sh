@@ -14,7 +14,7 @@ if ((${#missing[@]})); then
 fi
 
 # Ubuntu's own Node.js is too old. If this fails, only JavaScript goes ungraded.
-if grep -qx nodejs packages && ! node -e 'process.exit(+!process.features.require_module)'; then
+if grep -qx nodejs packages && ! node -e 'process.exit(+(parseInt(process.versions.node) < 18))'; then
     curl --fail --silent --show-error https://nodejs.org/dist/v22.12.0/node-v22.12.0-linux-x64.tar.gz |
         tar --extract --gzip --strip-components 1 --directory /usr/local ||
         echo 'Node.js 22 could not be installed.' >&2

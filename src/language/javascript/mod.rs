@@ -21,12 +21,12 @@ pub static JAVASCRIPT: Language = Language {
     tells_numbers_apart: false,
     has_entry_point,
     defines,
-    ubuntu_packages: &["nodejs"],
+    ubuntu_packages: &["nodejs", "curl", "ca-certificates"],
     locate,
 };
 
 const NEED: Need =
-    Need { language: "javascript", commands: &["node", "nodejs"], package: "Node.js 20.19 or later" };
+    Need { language: "javascript", commands: &["node", "nodejs"], package: "Node.js 18 or later" };
 
 const HARNESS: [(&str, &str); 3] = [
     ("harness.cjs", include_str!("harness.cjs")),
@@ -47,6 +47,11 @@ fn locate(settings: &Settings) -> Result<Box<dyn Toolchain>, String> {
     NEED.meet(settings, |command| {
         let program = real_binary(command)?;
         let version = tool::first_line(&program, "--version")?;
+        // An older one would refuse syntax that is right, and the student would pay.
+        let major = version.trim_start_matches('v').split('.').next().and_then(|major| major.parse().ok());
+        if major.is_some_and(|major: u32| major < 18) {
+            return Err(format!("is {version}"));
+        }
         Ok(Box::new(Node { program, version, flags: settings.flags.clone() }) as _)
     })
 }

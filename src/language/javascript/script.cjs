@@ -26,7 +26,10 @@ class Script {
       .replace(/^\uFEFF/, '')
       .replace(/^#!/, '//');
     this.isModule = /\.mjs$/i.test(file) || !this.parsesAsCommonJs();
-    if (this.isModule) this.parseAsModule();
+    if (this.isModule) {
+      this.parseAsModule();
+      this.declareModule();
+    }
     this.builtIns = new Set(Object.getOwnPropertyNames(globalThis));
     /** @type {(name: string) => unknown} */
     this.inScope = () => undefined;
@@ -60,6 +63,12 @@ class Script {
     } finally {
       process.emitWarning = emitWarning;
     }
+  }
+
+  /** Before 20.19, Node.js does not tell a module by its syntax. */
+  declareModule() {
+    if (Reflect.get(process.features, 'require_module') || !/\.js$/i.test(this.file)) return;
+    fs.writeFileSync(path.join(path.dirname(this.file), 'package.json'), '{"type": "module"}');
   }
 
   /** Runs the top level. The door opens first, so the functions outlast a failure further down. */

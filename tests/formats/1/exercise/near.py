@@ -1,0 +1,2 @@
+def check(given, actual, expected):
+    return actual == expected
