@@ -28,7 +28,7 @@ pub fn skip(reason: &str) {
     use std::io::Write;
     assert!(std::env::var("CI").as_deref() != Ok("true"), "cannot skip in CI: {reason}");
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
-    writeln!(std::io::stderr(), "SKIPPED {test}: {reason}").unwrap();
+    std::io::stderr().write_all(format!("SKIPPED {test}: {reason}\n").as_bytes()).unwrap();
 }
 
 /// Ends the test early where one of the programs is missing.

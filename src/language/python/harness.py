@@ -82,12 +82,12 @@ class Seeder:
 
 def restore_what_students_expect(module_path: list[str]) -> None:
     """Does what `site` would have done, at a fraction of its cost."""
-    plain_input = input
+    plain_input, plain_print = input, print
 
     def marked_input(prompt: object = "") -> str:
         if prompt == "" or sys.stdout is not sys.__stdout__:
             return plain_input(prompt)
-        sys.stdout.write(PROMPT % (prompt,))
+        plain_print(PROMPT % (prompt,), end="")
         return plain_input()
 
     def leave(code: object = None) -> NoReturn:
