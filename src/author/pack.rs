@@ -212,6 +212,7 @@ fn compare_keys(rules: &Rules) -> CompareKeys {
         types: is_loose.then_some(Types::Loose),
         any_sequence: Some(rules.any_sequence).filter(|any| *any != is_loose),
         any_number: Some(rules.any_number).filter(|any| *any != is_loose),
+        whole_floats: rules.whole_floats.then_some(true),
         tolerance: rules.tolerance.map(At::from),
         relative_tolerance: rules.relative_tolerance.map(At::from),
         extract: rules.extract.as_ref().map(|pattern| pattern.as_str().to_owned().into()),

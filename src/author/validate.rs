@@ -9,16 +9,18 @@ use super::{STARTER, read_folder};
 use crate::base::fault::Fault;
 use crate::base::files::{File, lay_out};
 use crate::base::text::{clip, count};
-use crate::exercise::{Code, Exercise};
+use crate::exercise::{Answer, Case, Code, Exercise, Expected, Group, Judge};
 use crate::grade::results::{Grading, Heading, Status, Verdict};
 use crate::grade::{Grader, Marked, Scope, Shard};
 use crate::sandbox::Sandbox;
 use crate::submission::read_class;
+use crate::value::Value;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Finding {
     Fine,
     Skipped,
+    Warning,
     Problem,
 }
 
@@ -46,9 +48,36 @@ pub fn validate(exercise: Exercise, sandbox: &Sandbox, jobs: usize) -> Result<Va
         findings
             .extend(mark_all(&grader, &files, jobs)?.iter().map(|marked| finding(folder, marked, must_pass)));
     }
+    findings.extend(grader.exercise.groups.iter().filter_map(idleness).map(|text| (Finding::Warning, text)));
     let heading = grader.heading();
     findings.splice(0..0, examine_reference(&mut grader)?);
     Ok(Validation { heading, findings })
+}
+
+/// Why code that does nothing would earn points in this group, if it would.
+fn idleness(group: &Group) -> Option<String> {
+    let asks_nothing = |case: &Case| {
+        let Answer { result, stdout, writes, .. } = &case.answer;
+        *result == Some(Expected::Value(Value::None)) && stdout.is_none() && writes.is_empty()
+    };
+    let extracts_nothing = |case: &&Case| {
+        let expected = case.answer.stdout.as_ref().map_or("", |printed| printed.text.trim());
+        case.rules.extract.as_ref().is_some_and(|pattern| !expected.is_empty() && !pattern.is_match(expected))
+    };
+    let name = &group.name;
+    if matches!(group.judge, Judge::Checker(_) | Judge::Referee(_)) {
+        None
+    } else if group.cases.iter().all(asks_nothing) {
+        Some(format!(
+            "every answer in “{name}” is None, so an empty function passes. A change to an argument is not judged: have the function return it"
+        ))
+    } else {
+        let input =
+            clip(&group.cases.iter().find(extracts_nothing)?.input.to_string().replace('\n', "\\n"), 100);
+        Some(format!(
+            "`extract` finds nothing in the answer to {input} in “{name}”, so printing nothing passes"
+        ))
+    }
 }
 
 /// Grades the files as a class, just as `grade` would.
@@ -174,6 +203,7 @@ impl fmt::Display for Validation {
             let label = match finding {
                 Finding::Fine => "ok",
                 Finding::Skipped => "skipped",
+                Finding::Warning => "warning",
                 Finding::Problem => "PROBLEM",
             };
             writeln!(f, "{label:7}  {text}")?;

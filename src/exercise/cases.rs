@@ -41,6 +41,7 @@ pub fn refined(outer: &Arc<Rules>, keys: Option<&CompareKeys>, file: &Origin) ->
     let loose = keys.types.map(|types| types == Types::Loose);
     Ok(Arc::new(Rules {
         any_sequence: keys.any_sequence.or(loose).unwrap_or(outer.any_sequence),
+        whole_floats: keys.whole_floats.unwrap_or(outer.whole_floats),
         any_number: keys.any_number.or(loose).unwrap_or(outer.any_number),
         booleans_are_numbers: loose.unwrap_or(outer.booleans_are_numbers),
         tolerance: tolerance(&keys.tolerance, outer.tolerance)?,

@@ -61,6 +61,8 @@ pub struct CompareKeys {
     pub any_sequence: Option<bool>,
     /// 2.0 passes for 2, whatever `types` says.
     pub any_number: Option<bool>,
+    /// An expected whole number may be a float, so a number with a fraction passes within the tolerance.
+    pub whole_floats: Option<bool>,
     /// The allowed distance from an expected float. Default: 1e-9 for values, off for text.
     pub tolerance: Option<At<f64>>,
     /// The same, as a share of the expected float.

@@ -161,7 +161,7 @@ impl<'a> Examiner<'a> {
         let is_borne_out = |hint: &Hint| {
             !hint.is_tentative || like.hint.as_ref().is_some_and(|settled| settled.kind == hint.kind)
         };
-        let own = hints::for_miss(miss, case, observed, &rules).filter(is_borne_out);
+        let own = hints::for_miss(miss, case, observed, self.player.language(), &rules).filter(is_borne_out);
         let is_alike = miss.verdict(observed) == like.failure.verdict;
         let hint = like.hint.as_ref().filter(|hint| is_alike && hint.kind == "examined").or(own.as_ref());
         let failure =

@@ -133,10 +133,21 @@ fn is_the_error(
     let is_the_type = match type_name {
         Some(name) if *language == PYTHON => raised.is(name),
         // Leaving is not an error.
-        _ => !raised.is("SystemExit"),
+        _ if raised.is("SystemExit") => false,
+        Some("NotImplementedError" | "NameError" | "RecursionError") => true,
+        _ => message.is_some() || !is_accident(raised),
     };
     is_the_type
         && message.is_none_or(|message| rules.text_difference(message, raised.message.trim()).is_none())
+}
+
+/// Whether the error comes of a stub, a misspelt name or endless recursion, none of which refuses an input.
+fn is_accident(raised: &Raised) -> bool {
+    const STUBS: [&str; 3] = ["not yet implemented", "not implemented", "unimplemented"];
+    let message = raised.message.to_lowercase();
+    ["NotImplementedError", "NameError", "ReferenceError"].iter().any(|name| raised.is(name))
+        || STUBS.iter().any(|words| message.starts_with(words))
+        || raised.is_endless_recursion()
 }
 
 /// What Python's prompt would have shown, first as it is and then in each form that passes too.

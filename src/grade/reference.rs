@@ -16,6 +16,7 @@ use crate::language::python::PYTHON;
 use crate::language::{Ending, Language, Outcome, Printed, Raised, Source};
 use crate::puzzles::{self, Halt};
 use crate::value::Value;
+use crate::value::compare::Rules;
 
 pub enum Reference<'a> {
     BuiltIn(&'static puzzles::Reference),
@@ -116,7 +117,9 @@ impl Oracle<'_> {
                 })?;
             // Its `[1]` may have meant a tuple, and its `2` a float.
             if !language.tells_sequences_apart || !language.tells_numbers_apart {
-                case.rules = Arc::new(rules_for(&case, language));
+                let whole_floats =
+                    case.rules.whole_floats || (!language.tells_numbers_apart && !case.is_program());
+                case.rules = Arc::new(Rules { whole_floats, ..rules_for(&case, language) });
             }
         }
         let mut miss = judge(&case, &observed, language, has_checker);

@@ -166,7 +166,7 @@ impl Grader<'_> {
             };
             timeouts = if miss.verdict(&observed) == Verdict::Timeout { timeouts + 1 } else { 0 };
             let rules = rules_for(case, player.language());
-            let hint = hints::for_miss(&miss, case, &observed, &rules);
+            let hint = hints::for_miss(&miss, case, &observed, player.language(), &rules);
             tally.fail(
                 index,
                 &Evidence {

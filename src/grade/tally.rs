@@ -149,6 +149,9 @@ impl<'a> Tally<'a> {
                 _ => failed_cases.push([index, index + 1]),
             }
         }
+        let is_forfeit =
+            self.group.all_or_nothing && verdicts.contains_key(&Verdict::Passed) && !self.all_passed();
+        let forfeit = is_forfeit.then(|| "This group scores only when every case passes.".to_owned());
         GroupResult {
             name: self.group.name.clone(),
             hidden: self.group.hidden,
@@ -156,7 +159,7 @@ impl<'a> Tally<'a> {
             max_score: Points::rounded(&self.group.points),
             verdicts,
             failures,
-            note: self.note,
+            note: self.note.or(forfeit),
             cut_short: self.cut_short,
             failed_cases,
         }

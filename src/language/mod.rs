@@ -65,6 +65,8 @@ pub struct Language {
     pub has_entry_point: fn(code: &str) -> bool,
     /// Whether this code seems to define the function.
     pub defines: fn(code: &str, function: &str) -> bool,
+    /// The lines of this code that name the student's other files.
+    pub imports: fn(code: &str) -> String,
     /// What a Gradescope image has to install for it.
     pub ubuntu_packages: &'static [&'static str],
     /// Finds the toolchain, or says what to install.

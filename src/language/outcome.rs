@@ -14,6 +14,10 @@ const PROMPT_END: &str = "\0\x0eprompt\x03";
 /// What Node.js, Rust and C++ say before they abort for want of memory.
 const OUT_OF_MEMORY: [&str; 3] = ["JavaScript heap out of memory", "memory allocation of ", "std::bad_alloc"];
 
+/// Rust's advice after a panic, which nobody can follow here.
+const BACKTRACE_NOTE: &str =
+    "note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace\n";
+
 const MAX_MESSAGE_CHARS: usize = 10_000;
 
 #[derive(Debug, Clone)]
@@ -62,6 +66,12 @@ pub struct Raised {
 impl Raised {
     pub fn is(&self, type_name: &str) -> bool {
         self.types.iter().any(|name| name == type_name)
+    }
+
+    pub fn is_endless_recursion(&self) -> bool {
+        self.is("RecursionError")
+            || self.is("StackOverflowError")
+            || (self.is("RangeError") && self.message.contains("call stack"))
     }
 
     pub fn type_name(&self) -> &str {
@@ -121,8 +131,11 @@ impl Outcome {
 
     /// `tidy` takes the run's own folder out of messages, so that they are the same on every run.
     pub(super) fn from_step(step: Step, tidy: &dyn Fn(&str) -> String) -> Self {
-        let mut stderr =
-            if step.stderr.is_empty() { String::new() } else { tidy(&from_output(&step.stderr)) };
+        let mut stderr = if step.stderr.is_empty() {
+            String::new()
+        } else {
+            tidy(&from_output(&step.stderr)).replace(BACKTRACE_NOTE, "")
+        };
         let ending = match step.end {
             End::Reply(bytes) => {
                 wire::decode(&bytes).and_then(|reply| read_reply(reply, tidy)).unwrap_or(Ending::Garbled)

@@ -71,6 +71,14 @@ fn is_in_name(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$'
 }
 
+/// The lines that import, include or require something.
+pub fn import_lines(code: &str) -> String {
+    const STARTS: [&str; 7] = ["import ", "from ", "use ", "pub use ", "mod ", "pub mod ", "#include"];
+    let imports =
+        |line: &&str| line.contains("require(") || STARTS.iter().any(|start| line.starts_with(start));
+    code.lines().map(str::trim).filter(imports).collect::<Vec<_>>().join("\n")
+}
+
 /// The names under which a function of the cases may be defined: its own, then in `camelCase` or
 /// `snake_case`.
 pub fn spellings(function: &str) -> Vec<String> {

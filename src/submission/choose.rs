@@ -1,10 +1,10 @@
 //! Finds the answer among a student's files. Where two could be it, nothing is guessed.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::code::{Code, Mentions};
 use super::gather::{HandedIn, Other};
-use super::names::{self, original, split_folder, stem};
+use super::names::{self, is_set_aside, old_name, original, split_folder, stem};
 use super::{Stop, Wanted, reasons};
 use crate::base::files::File;
 use crate::base::text::decode;
@@ -17,10 +17,25 @@ pub struct Choice<'a> {
     pub rivals: Vec<&'a Code>,
 }
 
+struct Imports<'i> {
+    names: Mentions<'i>,
+    /// Whether a line takes all that a file has, or goes on where it is not read.
+    takes_all: bool,
+}
+
+impl<'i> Imports<'i> {
+    fn new(lines: &'i str) -> Self {
+        let takes_all = lines.lines().any(|line| line.contains('*') || line.ends_with(['(', '{']));
+        Self { names: Mentions::in_texts([lines]), takes_all }
+    }
+}
+
 #[derive(Clone, Copy)]
-struct Candidate<'a> {
+struct Candidate<'a, 'i> {
     code: &'a Code,
     language: &'static Language,
+    /// What its imports name.
+    imports: &'i Mentions<'i>,
     /// How many of the wanted functions it defines; for a program, 1 if it has an entry point.
     own: usize,
     /// As `own`, with the functions that it imports by name from the student's other files.
@@ -34,20 +49,38 @@ pub fn main_file<'a>(handed_in: &'a HandedIn, wanted: &Wanted) -> Result<Option<
         [(main, language)] => return Ok(Some(Choice { main, language, rivals: Vec::new() })),
         _ => {}
     }
-    let all = candidates(&taken, &wanted.functions);
+    let lines: Vec<String> = taken.iter().map(|(code, language)| (language.imports)(&code.text)).collect();
+    let imports: Vec<_> = lines.iter().map(|lines| Imports::new(lines)).collect();
+    let all = candidates(&taken, &imports, &wanted.functions);
     let left = narrow(all.clone(), wanted);
     let [chosen] = left[..] else {
         return Err(Stop::Refused(reasons::ambiguous(left.iter().map(|one| one.code.path.as_str()))));
     };
-    let used = Mentions::in_texts(import_lines(&chosen.code.text));
+    let users = with_all_it_uses(chosen, &all);
+    let is_used = |name: &str| users.iter().any(|user| user.imports.has(name));
+    let names: HashSet<String> = all.iter().map(|one| one.code.name.to_lowercase()).collect();
     let is_rival = |other: &&Candidate| {
-        let is_version = clean_path(other.code) == clean_path(chosen.code);
-        let answers = other.own > 0 && other.own >= chosen.offered && !used.has(&module(other.code));
+        let is_version = clean_path(other.code) == clean_path(chosen.code)
+            || old_name(&other.code.path).is_some_and(|name| names.contains(&name));
+        let answers = other.own > 0 && other.own >= chosen.offered && !is_used(&module(other.code));
         !std::ptr::eq(other.code, chosen.code)
-            && (answers || (is_version && !used.has(stem(&other.code.name))))
+            && (answers || (is_version && !is_used(stem(&other.code.name))))
     };
     let rivals = all.iter().filter(is_rival).map(|other| other.code).collect();
     Ok(Some(Choice { main: chosen.code, language: chosen.language, rivals }))
+}
+
+/// `first` and the files that it imports, directly or not.
+fn with_all_it_uses<'a, 'i>(first: Candidate<'a, 'i>, all: &[Candidate<'a, 'i>]) -> Vec<Candidate<'a, 'i>> {
+    let mut waiting: Vec<_> = all.iter().map(|one| (module(one.code), *one)).collect();
+    // Another version of `first` must not bring in what only it uses.
+    waiting.retain(|(name, _)| *name != module(first.code));
+    let (mut found, mut next) = (vec![first], 0);
+    while let Some(user) = found.get(next).copied() {
+        found.extend(waiting.extract_if(.., |(name, _)| user.imports.has(name)).map(|(_, one)| one));
+        next += 1;
+    }
+    found
 }
 
 fn taken<'a>(
@@ -59,7 +92,7 @@ fn taken<'a>(
 }
 
 /// Applies the evidence, the strongest first.
-fn narrow<'a>(mut left: Vec<Candidate<'a>>, wanted: &Wanted) -> Vec<Candidate<'a>> {
+fn narrow<'a, 'i>(mut left: Vec<Candidate<'a, 'i>>, wanted: &Wanted) -> Vec<Candidate<'a, 'i>> {
     let is_program = wanted.functions.is_empty();
     let likeness = |one: &Candidate| likeness_to_submission_file(&one.code.path, &one.code.name, wanted);
     keep_best(&mut left, |one| !one.code.text.trim().is_empty());
@@ -76,8 +109,11 @@ fn narrow<'a>(mut left: Vec<Candidate<'a>>, wanted: &Wanted) -> Vec<Candidate<'a
     if left.iter().all(|one| substance(one.code).eq(substance(first.code))) {
         return vec![first];
     }
-    let imported = Mentions::in_texts(left.iter().flat_map(|one| import_lines(&one.code.text)));
-    keep_best(&mut left, |one| !imported.has(&module(one.code)));
+    let importers = left.clone();
+    keep_best(&mut left, |one| {
+        let name = module(one.code);
+        !importers.iter().any(|other| other.imports.has(&name))
+    });
     if likeness(&first) > 0 {
         keep_best(&mut left, |one| std::cmp::Reverse(depth(&one.code.path)));
     }
@@ -90,29 +126,35 @@ fn narrow<'a>(mut left: Vec<Candidate<'a>>, wanted: &Wanted) -> Vec<Candidate<'a
     left
 }
 
-fn candidates<'a>(taken: &[(&'a Code, &'static Language)], functions: &[String]) -> Vec<Candidate<'a>> {
+fn candidates<'a, 'i>(
+    taken: &[(&'a Code, &'static Language)],
+    imports: &'i [Imports<'i>],
+    functions: &[String],
+) -> Vec<Candidate<'a, 'i>> {
     let defined = |(code, language): &(&Code, &Language)| -> Vec<bool> {
         functions.iter().map(|function| (language.defines)(&code.text, function)).collect()
     };
     let defined: Vec<_> = taken.iter().map(defined).collect();
     let modules: Vec<_> = taken.iter().map(|(code, _)| module(code)).collect();
-    let candidate = |(&(code, language), own): (&(&'a Code, &'static Language), &Vec<bool>)| {
+    let candidate = |index: usize| {
+        let ((code, language), Imports { names: imports, takes_all }) = (taken[index], &imports[index]);
         if functions.is_empty() {
             let own = usize::from((language.has_entry_point)(&code.text));
-            return Candidate { code, language, own, offered: own };
+            return Candidate { code, language, imports, own, offered: own };
         }
-        let imports = Mentions::in_texts(import_lines(&code.text));
-        let takes_all = import_lines(&code.text).any(|line| line.contains('*') || line.ends_with(['(', '{']));
         let sources: Vec<_> =
             modules.iter().zip(&defined).filter(|(module, _)| imports.has(module)).collect();
         let offers = |&place: &usize| {
-            let is_named = takes_all || imports.has(&functions[place]);
-            own[place] || (is_named && sources.iter().any(|(_, defined)| defined[place]))
+            let is_named = *takes_all || imports.has(&functions[place]);
+            defined[index][place] || (is_named && sources.iter().any(|(_, defined)| defined[place]))
         };
-        let offered = (0..functions.len()).filter(offers).count();
-        Candidate { code, language, own: own.iter().filter(|defines| **defines).count(), offered }
+        let own = defined[index].iter().filter(|defines| **defines).count();
+        // A test imports every function, and is still no answer.
+        let is_test = own == 0 && is_set_aside(&code.path);
+        let offered = if is_test { 0 } else { (0..functions.len()).filter(offers).count() };
+        Candidate { code, language, imports, own, offered }
     };
-    taken.iter().zip(&defined).map(candidate).collect()
+    (0..taken.len()).map(candidate).collect()
 }
 
 /// A transcript of answers, where the exercise takes one and there is no code to run.
@@ -184,27 +226,6 @@ fn likeness_to_submission_file(path: &str, name: &str, wanted: &Wanted) -> usize
         format!("/{path}").ends_with(&format!("/{file}")),
     ];
     matches.iter().rposition(|matches| *matches).map_or(0, |place| place + 1)
-}
-
-/// Whether the path says that this is a test, a leftover or something given.
-fn is_set_aside(path: &str) -> bool {
-    const WORDS: [&str; 13] = [
-        "test", "tests", "conftest", "setup", "old", "backup", "bak", "scratch", "starter", "template",
-        "example", "examples", "readme",
-    ];
-    let is_word = |word: &str| WORDS.iter().any(|known| known.eq_ignore_ascii_case(word));
-    // Only the nearest folder counts: one that wraps everything may be called anything.
-    let (folder, name) = split_folder(path);
-    stem(name).ends_with("Test")
-        || stem(name).split(|c: char| !c.is_alphabetic()).any(is_word)
-        || is_word(split_folder(folder).1)
-}
-
-fn import_lines(text: &str) -> impl Iterator<Item = &str> {
-    const STARTS: [&str; 7] = ["import ", "from ", "use ", "pub use ", "mod ", "pub mod ", "#include"];
-    let imports =
-        |line: &&str| line.contains("require(") || STARTS.iter().any(|start| line.starts_with(start));
-    text.lines().map(str::trim).filter(imports)
 }
 
 /// The name by which other files import this one.

@@ -85,6 +85,31 @@ fn without_copy_mark(stem: &str) -> &str {
     MARKS.find(stem).filter(|mark| mark.start() > 0).map_or(stem, |mark| &stem[..mark.start()])
 }
 
+/// Whether the path says that this is a test, a leftover or something given.
+pub fn is_set_aside(path: &str) -> bool {
+    const WORDS: [&str; 13] = [
+        "test", "tests", "conftest", "setup", "old", "backup", "bak", "scratch", "starter", "template",
+        "example", "examples", "readme",
+    ];
+    let is_word = |word: &str| WORDS.iter().any(|known| known.eq_ignore_ascii_case(word));
+    // Only the nearest folder counts: one that wraps everything may be called anything.
+    let (folder, name) = split_folder(path);
+    stem(name).ends_with("Test")
+        || stem(name).split(|c: char| !c.is_alphabetic()).any(is_word)
+        || is_word(split_folder(folder).1)
+}
+
+/// `list.c` for `list_old.c` or `Backup-List.c`, in lower case.
+pub fn old_name(path: &str) -> Option<String> {
+    let stem = stem(path).to_lowercase();
+    let is_gap = |c: char| "_-. ".contains(c);
+    let rest = ["old", "backup", "bak"].iter().find_map(|word| {
+        let before = stem.strip_suffix(word).and_then(|rest| rest.strip_suffix(is_gap));
+        before.or_else(|| stem.strip_prefix(word)?.strip_prefix(is_gap))
+    })?;
+    Some(format!("{rest}.{}", extension(path)))
+}
+
 /// A path that every system can create, and that no compiler takes for an option.
 pub fn harmless(path: &str) -> String {
     const LONGEST: usize = 200;

@@ -20,6 +20,8 @@ pub struct Rules {
     pub any_sequence: bool,
     /// `2.0` passes for `2`.
     pub any_number: bool,
+    /// An expected integer may be a float that came out whole, so it has a tolerance too.
+    pub whole_floats: bool,
     /// `True` passes for `1`, and `1` for `True`.
     pub booleans_are_numbers: bool,
     pub tolerance: Option<f64>,
@@ -60,6 +62,14 @@ impl Rules {
         (expected - actual).abs() <= allowed + rounding
     }
 
+    /// Whether `actual` is the whole float `expected` but for rounding. Another integer never is.
+    pub(super) fn is_nearly_whole(&self, expected: f64, actual: f64, default: f64) -> bool {
+        self.whole_floats
+            && actual.fract() != 0.0
+            && (expected - actual).abs() < 0.5
+            && self.is_close(expected, actual, default)
+    }
+
     pub fn matches(&self, expected: &Value, actual: &Value) -> bool {
         match self.sequences(expected, actual) {
             Some((expected, actual)) if self.ignore_order => self.same_members(expected, actual),
@@ -82,7 +92,9 @@ impl Rules {
             (Int(_) | Float(_), Bool(a)) => self.booleans_are_numbers && self.same(expected, &Value::int(*a)),
             (Int(e), Int(a)) => e == a,
             (Int(e), Float(a)) => {
-                self.any_number && a.fract() == 0.0 && FromPrimitive::from_f64(*a).as_ref() == Some(e)
+                let is_equal = a.fract() == 0.0 && FromPrimitive::from_f64(*a).as_ref() == Some(e);
+                (is_equal && (self.any_number || self.whole_floats))
+                    || e.to_f64().is_some_and(|e| self.is_nearly_whole(e, *a, DEFAULT_TOLERANCE))
             }
             (Float(e), Float(a)) => self.is_close(*e, *a, DEFAULT_TOLERANCE),
             (Float(e), Int(a)) => {
@@ -109,7 +121,10 @@ impl Rules {
             &expected,
             &actual,
             |e, a| self.same(e, a),
-            || expected.iter().any(|item| item.contains(&|value| matches!(value, Value::Float(_)))),
+            || {
+                self.whole_floats
+                    || expected.iter().any(|item| item.contains(&|value| matches!(value, Value::Float(_))))
+            },
         )
     }
 

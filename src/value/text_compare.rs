@@ -108,9 +108,15 @@ impl Rules {
         }
         // Only an expected float has a tolerance: 1000001 is never near enough to 1000000.
         let is_float = !expected.trim_start_matches(['-', '+']).bytes().all(|byte| byte.is_ascii_digit());
-        self.has_tolerance()
-            && is_float
-            && number(expected).zip(number(actual)).is_some_and(|(e, a)| self.is_close(e, a, 0.0))
+        let Some((e, a)) = number(expected).zip(number(actual)).filter(|_| self.has_tolerance()) else {
+            return false;
+        };
+        if is_float {
+            return self.is_close(e, a, 0.0);
+        }
+        // C++ and JavaScript print `1` where the others print `1.0`.
+        let adds_only_zeros = actual.trim_end_matches('0').strip_suffix('.') == Some(expected);
+        adds_only_zeros || self.is_nearly_whole(e, a, 0.0)
     }
 
     /// The units of comparison with their byte offsets: words and single spaces, and under a

@@ -42,6 +42,21 @@ fn validate_finds_each_kind_of_problem() {
 }
 
 #[test]
+fn validate_warns_of_cases_that_doing_nothing_passes() {
+    needs!("python3");
+    let desk = Desk::new();
+    desk.write("solution.py", "def order(xs): xs.sort()");
+    for (case, warning) in [
+        ("call = 'order([2, 1])'", "an empty function passes"),
+        ("stdout = 'total 3'\ncompare.extract = 'Total (.)'", "printing nothing passes"),
+    ] {
+        let reference = if case.starts_with("call") { "reference = 'solution.py'" } else { "" };
+        desk.write("lab.toml", format!("{reference}\n[[group]]\nname = 'all'\n[[group.case]]\n{case}"));
+        desk.run(&["validate", "lab.toml"]).exits(0).says(warning);
+    }
+}
+
+#[test]
 fn new_takes_a_files_doctests_and_overwrites_nothing() {
     needs!("python3");
     let desk = Desk::new();

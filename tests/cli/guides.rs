@@ -87,7 +87,7 @@ fn every_flag_and_key_is_in_the_reference() {
         }
     }
     let schema = desk.run(&["schema"]).exits(0).json();
-    let tables = schema["$defs"].as_object().unwrap().values().chain([&schema]);
+    let tables = schema["definitions"].as_object().unwrap().values().chain([&schema]);
     let all: Vec<_> =
         tables.filter_map(|table| table["properties"].as_object()).flat_map(|table| table.keys()).collect();
     assert!(all.len() > 50);

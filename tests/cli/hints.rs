@@ -104,3 +104,37 @@ fn an_error_is_shown_once_with_the_students_line_alone() {
         assert_eq!(counts, [1, 1, 1], "{shown}");
     }
 }
+
+#[test]
+fn a_hint_speaks_the_students_language() {
+    needs!("javac", "node", "gcc");
+    let desk = Desk::new();
+    let java = |method: &str| ("A.java", format!("import java.util.*; class A {{ public static {method} }}"));
+    let call = |call: &str, answer: &str| transcript(&format!(">>> {call}\n{answer}"), "");
+    let program = "[[group]]\nname = 'all'\n[[group.case]]\nstdin = \"1\\n2\\n\"\nstdout = '3'".to_owned();
+    let two_scanners =
+        "void main(String[] a) { new Scanner(System.in).next(); new Scanner(System.in).next(); }";
+    for (cases, (file, code), hint) in [
+        (call("f(4)", "2"), java("double f(int n) { return n / 2.0; }"), Some("an integer is wanted.")),
+        (
+            call("f(3)", "0.3333333333333333"),
+            java("float f(int n) { return 1f / n; }"),
+            Some("64-bit floats."),
+        ),
+        (call("f(99999)", "9999800001"), java("long f(int n) { return n * n; }"), Some("calculation too.")),
+        (call("f(1)", "1"), java("int f() { return 1; }"), Some("parameters to match.")),
+        (call("f(300)", "1"), java("int f(byte n) { return 1; }"), None),
+        (call("f(1)", "{1: 2}"), ("a.js", "const f = (n) => ({ [n]: 2 });".into()), Some("return a `Map`.")),
+        (program.clone(), java(two_scanners), Some("takes all the input.")),
+        (
+            program,
+            ("a.c", "#include <stdio.h>\nint main() { return puts(\"3\") + 1; }".into()),
+            Some("`return 0`."),
+        ),
+    ] {
+        let result = desk.write("cases.toml", cases).write(file, code).check("cases.toml", file);
+        assert_score(&result, 0.0);
+        let given = first_failure(&result)["hint"].as_str();
+        assert!(given.zip(hint).map_or(given == hint, |(given, end)| given.ends_with(end)), "{result:#}");
+    }
+}

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, has};
+use crate::support::{Desk, assert_score, has, needs};
 
 /// Code that doubles `n`, and statements to run first where `n` is 2. Each runaway ends by itself.
 struct Row {
@@ -214,6 +214,40 @@ suite! {
     javascript_programs: JAVASCRIPT, Program;
     c_programs: C, Program;
     cpp_programs: CPP, Program;
+}
+
+#[test]
+fn a_stub_or_a_slip_is_not_the_error_that_a_case_asks_for() {
+    needs!("python3", "rustc", "javac", "node");
+    let desk = Desk::new();
+    desk.write("cases.toml", "[[group]]\nname = 'all'\n[[group.case]]\ncall = 'f()'\nraises = true");
+    for (file, code, score) in [
+        ("a.py", "def f(): raise ValueError", 1.0),
+        ("a.py", "def f(): raise NotImplementedError", 0.0),
+        ("a.py", "def f(): raise ValeuError", 0.0),
+        ("a.rs", "fn f() { panic!(\"empty\") }", 1.0),
+        ("a.rs", "fn f() { todo!() }", 0.0),
+        ("A.java", "class A { static void f() { f(); } }", 0.0),
+        ("a.js", "function f() { throw new RangeError('empty'); }", 1.0),
+        ("a.js", "function f() { throw new ValueError('empty'); }", 0.0),
+    ] {
+        assert_score(&desk.write(file, code).check("cases.toml", file), score);
+    }
+}
+
+#[test]
+fn a_whole_number_from_javascript_may_be_a_float() {
+    needs!("python3", "node");
+    let desk = Desk::new();
+    let cases = "reference = 'solution.js'\n[[group]]\nname = 'all'\n[[group.case]]\ncall = 'tenth(30)'";
+    desk.write("lab/exercise.toml", cases).write("lab/solution.js", "const tenth = (n) => n / 10;");
+    desk.run(&["export", "lab", "--for", "students", "--out", "pack"]).exits(0);
+    for (answer, score) in [("3", 1.0), ("3.0000000000000004", 1.0), ("3.001", 0.0), ("4", 0.0)] {
+        desk.write("work.py", format!("def tenth(n): return {answer}"));
+        for exercise in ["lab", "pack"] {
+            assert_score(&desk.check(exercise, "work.py"), score);
+        }
+    }
 }
 
 #[test]

@@ -62,7 +62,13 @@ fn numbers_in_text_are_compared_with_care() {
     for (expected, printed, compare, passes) in [
         ("0.0", "0", "", false),
         ("0.0", "0", "tolerance = 0.01", true),
+        ("0", "0.0", "", false),
+        ("10", "10.00", "tolerance = 0.01", true),
+        ("10", "100", "tolerance = 0.01", false),
+        ("1", "0.9999", "tolerance = 0.01", false),
+        ("1", "0.9999", "tolerance = 0.01, whole_floats = true", true),
         ("1000000", "1000001", "relative_tolerance = 0.01", false),
+        ("1000000", "1000001.0", "relative_tolerance = 0.01, whole_floats = true", false),
         ("1.5", "nan", "tolerance = 0.01", false),
         ("1.5", "inf", "relative_tolerance = 0.01", false),
         ("inf", "inf", "tolerance = 0.01", true),

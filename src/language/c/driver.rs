@@ -149,7 +149,40 @@ fn included_name(line: &str) -> Option<&str> {
 }
 
 pub fn has_main(code: &str) -> bool {
-    defines(code, "main")
+    defines(&without_switched_off(code), "main")
+}
+
+/// Leaves out what stands under `#if 0`, or under an `#ifdef` for a macro that nothing defines, as
+/// a helper's own test often does.
+fn without_switched_off(code: &str) -> String {
+    let bare = outline::bare(code, Syntax::C);
+    let words = outline::words(&bare);
+    let defined: BTreeSet<&str> =
+        words.windows(3).filter(|words| words[..2] == ["#", "define"]).map(|words| words[2]).collect();
+    // The compiler's own macros start with an underscore.
+    let is_unset = |name: &str| name.starts_with(char::is_uppercase) && !defined.contains(name);
+    let (mut depth, mut off_from, mut kept) = (0usize, None, Vec::new());
+    for line in bare.lines() {
+        match outline::words(line)[..] {
+            ["#", "if" | "ifdef" | "ifndef", ..] if off_from.is_some() => depth += 1,
+            ["#", "if", "0"] => (depth, off_from) = (depth + 1, Some(depth + 1)),
+            ["#", "ifdef" | "if", name]
+            | ["#", "if", "defined", name]
+            | ["#", "if", "defined", "(", name, ")"]
+                if is_unset(name) =>
+            {
+                (depth, off_from) = (depth + 1, Some(depth + 1));
+            }
+            ["#", "if" | "ifdef" | "ifndef", ..] => depth += 1,
+            ["#", word @ ("else" | "elif" | "endif"), ..] => {
+                off_from = off_from.filter(|from| *from != depth);
+                depth = depth.saturating_sub(usize::from(word == "endif"));
+            }
+            _ if off_from.is_none() => kept.push(line),
+            _ => {}
+        }
+    }
+    kept.join("\n")
 }
 
 pub fn defines(code: &str, function: &str) -> bool {

@@ -17,6 +17,7 @@ pub static C: Language = Language {
     tells_numbers_apart: true,
     has_entry_point: driver::has_main,
     defines: driver::defines,
+    imports: super::outline::import_lines,
     ubuntu_packages: &["gcc", "libc6-dev"],
     locate: |settings| DIALECT.locate(settings),
 };

@@ -17,6 +17,25 @@ fn several_files_make_one_program() {
 }
 
 #[test]
+fn a_main_that_is_switched_off_does_not_make_a_helper_a_program() {
+    let main = ("a.c", "int two(void); int main(void) { return two(); }");
+    for (start, is_off) in [
+        ("#if 0", true),
+        ("#ifdef TEST", true),
+        ("#if defined(TEST)\n#if 1\n#endif", true),
+        ("#ifndef TEST", false),
+        ("#ifdef TEST\n#else", false),
+        ("#define TEST\n#ifdef TEST", false),
+    ] {
+        let helper = format!("int two(void) {{ return 2; }}\n{start}\nint main(void) {{}}\n#endif\n");
+        assert_eq!(super::driver::has_main(&helper), !is_off, "{start}");
+        if is_off {
+            runs(&[main, ("two.c", &helper)], &[], "Exited(2)");
+        }
+    }
+}
+
+#[test]
 fn a_stray_file_costs_a_warning() {
     runs(&[("a.c", "int main(void) {}"), ("notes.c", "to do")], &[], "Exited(0), warned Only a.c was used…");
 }

@@ -14,6 +14,7 @@ pub static CPP: Language = Language {
     tells_numbers_apart: true,
     has_entry_point: driver::has_main,
     defines: driver::defines,
+    imports: super::outline::import_lines,
     ubuntu_packages: &["g++"],
     locate: |settings| DIALECT.locate(settings),
 };

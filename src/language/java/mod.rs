@@ -26,6 +26,7 @@ pub static JAVA: Language = Language {
     tells_numbers_apart: true,
     has_entry_point: |code| defines(code, "main"),
     defines,
+    imports: units::foreign_names,
     ubuntu_packages: &["openjdk-17-jdk-headless"],
     locate,
 };

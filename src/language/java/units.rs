@@ -51,6 +51,15 @@ fn declared_class<'a>(words: &[&'a str]) -> Option<&'a str> {
     Some(found[1])
 }
 
+/// The names in this code apart from its own classes. A class of the same package needs no import.
+pub fn foreign_names(code: &str) -> String {
+    let (own, bare) = (Unit::read(0, "", code.to_owned()).classes, outline::bare(code, Syntax::Java));
+    let own: BTreeSet<&str> = own.iter().map(String::as_str).collect();
+    let mut names = outline::words(&bare);
+    names.retain(|word| outline::is_name(word) && !own.contains(word));
+    names.join(" ")
+}
+
 /// The main file, those with the functions, and those whose classes they name, directly or not. A
 /// test that needs JUnit, or an old copy of a class, is thus left out.
 pub fn needed<'a>(source: &'a Source, functions: &[String]) -> Vec<Unit<'a>> {

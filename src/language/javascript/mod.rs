@@ -21,6 +21,7 @@ pub static JAVASCRIPT: Language = Language {
     tells_numbers_apart: false,
     has_entry_point,
     defines,
+    imports: outline::import_lines,
     ubuntu_packages: &["nodejs", "curl", "ca-certificates"],
     locate,
 };

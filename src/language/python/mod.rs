@@ -21,6 +21,7 @@ pub static PYTHON: Language = Language {
     tells_numbers_apart: true,
     has_entry_point,
     defines,
+    imports: super::outline::import_lines,
     ubuntu_packages: &["python3"],
     locate,
 };

@@ -6,6 +6,7 @@
 use std::fmt::Write;
 
 use super::items::{Function, Passing, functions};
+use super::layout::module_path;
 use crate::base::text::clip;
 use crate::language::compiler::{code_files, stack_bytes};
 use crate::language::outline::spellings;
@@ -124,14 +125,4 @@ impl Entry {
         let ending = format!("Returned::ending({}({args}), |error| (&&&Failure(error)).words())", self.path);
         format!("{slots}let mut ending = {ending}; {reviews}Ok(ending)")
     }
-}
-
-/// `helper::` for the `helper.rs` that the main file declares, and nothing for the main file itself.
-fn module_path(main: &str, path: &str, main_code: &str) -> Option<String> {
-    if path == main {
-        return Some(String::new());
-    }
-    let beside = path.strip_prefix(&main[..main.rfind('/').map_or(0, |at| at + 1)])?;
-    let name = beside.strip_suffix("/mod.rs").or_else(|| beside.strip_suffix(".rs"))?;
-    main_code.contains(&format!("mod {name};")).then(|| format!("{name}::"))
 }

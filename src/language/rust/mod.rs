@@ -2,6 +2,7 @@
 
 mod glue;
 mod items;
+mod layout;
 
 use std::path::Path;
 use std::time::Duration;
@@ -10,7 +11,7 @@ use glue::Glue;
 
 use super::compiler::{Attempt, Compiler, OWN, Precompiled, as_argument, executable, strings, student_files};
 use super::tool::{self, Need};
-use super::{Built, Harness, Job, Language, NotBuilt, Settings, Toolchain, outline, wire};
+use super::{Built, Harness, Job, Language, NotBuilt, Settings, Source, Toolchain, outline, wire};
 use crate::base::files::File;
 
 pub static RUST: Language = Language {
@@ -23,6 +24,7 @@ pub static RUST: Language = Language {
     tells_numbers_apart: true,
     has_entry_point: |code| defines(code, "main"),
     defines,
+    imports: outline::import_lines,
     ubuntu_packages: &["rustc", "gcc", "libc6-dev"],
     locate,
 };
@@ -36,6 +38,7 @@ const HARNESS: [(&str, &str); 4] = [
     ("wire.rs", include_str!("harness/wire.rs")),
 ];
 const LIBRARY: &str = "libseesay_harness.rlib";
+const MAX_LIBRARY_BYTES: usize = 64 << 20;
 const CONTROL: &str = "fn main() {}";
 
 struct Rustc {
@@ -70,18 +73,28 @@ impl Toolchain for Rustc {
     }
 
     fn build(&self, job: &Job) -> Result<Built, NotBuilt> {
-        if !job.usage.is_program {
-            return self.build_with_glue(job);
+        if job.usage.is_program {
+            let attempt = self.compile(job, &student_files(job.source), &job.source.main, &[])?;
+            return if attempt.succeeded() {
+                Ok(attempt.into_native())
+            } else {
+                Err(self.blame(job, &attempt)?)
+            };
         }
-        let attempt = self.compile(job, &student_files(job.source), &job.source.main, &[])?;
-        if attempt.succeeded() { Ok(attempt.into_native()) } else { Err(self.blame(job, &attempt)?) }
+        // A module goes first by itself: there its private functions can be called too.
+        match (self.build_with_glue(job), layout::declarer(job.source)) {
+            (Err(NotBuilt::Broken(_)), Some(main)) => {
+                self.build_with_glue(&Job { source: &Source { main, ..job.source.clone() }, ..*job })
+            }
+            (built, _) => built,
+        }
     }
 }
 
 impl Rustc {
     fn build_with_glue(&self, job: &Job) -> Result<Built, NotBuilt> {
         let main = &job.source.main;
-        let glue_path = format!("{}{}", &main[..main.rfind('/').map_or(0, |at| at + 1)], glue::FILE);
+        let glue_path = layout::beside(main, glue::FILE);
         let library = File::new(format!("{OWN}/{LIBRARY}"), self.harness(job)?);
         let mut own_files = student_files(job.source);
         own_files.retain(|file| !Path::new(&file.path).starts_with(&glue_path));
@@ -114,7 +127,31 @@ impl Rustc {
         Err(self.blame(job, if alone.succeeded() { &failed } else { &alone })?)
     }
 
+    /// Where `main` asks for a crate and a `lib.rs` lies beside it, that is the crate, as under Cargo.
     fn compile(&self, job: &Job, files: &[File], main: &str, extra: &[&str]) -> Result<Attempt, NotBuilt> {
+        let alone = self.compile_crate(job, files, main, extra)?;
+        let crates = layout::unresolved_crates(&alone.said);
+        let Some(root) = layout::library(files, main).filter(|_| alone.was_refused() && !crates.is_empty())
+        else {
+            return Ok(alone);
+        };
+        let made = self.compile_crate(job, files, root, &["--crate-type", "rlib", "-Cmetadata=library"])?;
+        let bytes = made.folder.read(&executable(), MAX_LIBRARY_BYTES)?.filter(|_| made.succeeded());
+        let Some(bytes) = bytes else { return Ok(if made.succeeded() { alone } else { made }) };
+        let library = File::new(format!("{OWN}/libsubmission.rlib"), bytes);
+        let links: Vec<String> =
+            crates.iter().map(|name| format!("--extern={name}={}", library.path)).collect();
+        let extra: Vec<&str> = extra.iter().copied().chain(links.iter().map(String::as_str)).collect();
+        self.compile_crate(job, &[files, &[library]].concat(), main, &extra)
+    }
+
+    fn compile_crate(
+        &self,
+        job: &Job,
+        files: &[File],
+        main: &str,
+        extra: &[&str],
+    ) -> Result<Attempt, NotBuilt> {
         let run = |edition: &[&str]| {
             let mut args =
                 strings(["--crate-name", "submission", "-o", &executable(), "-C", "strip=debuginfo"]);

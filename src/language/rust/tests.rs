@@ -104,6 +104,32 @@ fn a_program_may_be_of_either_edition() {
 }
 
 #[test]
+fn a_module_may_reach_into_its_crate() {
+    let files = [
+        ("work.rs", "pub fn twice(n: u8) -> u8 { crate::util::add(n, n) }"),
+        ("main.rs", "mod util;\nmod work;\nfn main() {}"),
+        ("util.rs", "pub fn add(a: u8, b: u8) -> u8 { a + b }"),
+    ];
+    calls(&files, &[("twice(2)", "4")]);
+}
+
+#[test]
+fn a_program_may_use_the_library_beside_it() {
+    let library = ("src/lib.rs", "pub fn two() -> u8 { crate::ONE + 1 }\nconst ONE: u8 = 1;");
+    for main in
+        ["use lab_1::two;\nfn main() { print!(\"{}\", two()) }", "fn main() { print!(\"{}\", lab::two()) }"]
+    {
+        runs(&[("src/main.rs", main), library], &[], "Exited(0), printed 2");
+        runs(&[("src/main.rs", main), ("src/lib.rs", "pub fn two() {")], &[], "broken: …src/lib.rs:1:…");
+    }
+}
+
+#[test]
+fn a_panic_gives_no_advice_that_cannot_be_followed() {
+    runs(&[("a.rs", "fn main() { panic!(\"oops\") }")], &[], "Exited(101), stderr …a.rs:1:13:\noops");
+}
+
+#[test]
 fn a_bad_flag_is_the_graders_fault() {
     runs(&[("a.rs", "fn main() {}")], &["-Clinker=no-such-linker"], "fault: …no-such-linker…");
 }

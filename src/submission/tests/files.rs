@@ -3,6 +3,8 @@
 use serde_json::json;
 
 use super::*;
+use crate::language::c::C;
+use crate::language::java::JAVA;
 
 #[test]
 fn a_changed_name_is_put_back() {
@@ -63,6 +65,29 @@ fn content_settles_which_file_is_the_answer() {
     let program = Wanted { functions: Vec::new(), ..wanted() };
     let files = [("run.py", "import tool\ntool.go()"), ("tool.py", "if x: go()"), ("test_run.py", "check()")];
     assert_eq!(work_for(&program, &files).source().main, "run.py");
+}
+
+#[test]
+fn a_java_class_that_the_program_names_is_part_of_it() {
+    let program = Wanted { languages: vec![&JAVA], functions: Vec::new(), ..wanted() };
+    let class =
+        |name: &str, body: &str| format!("class {name} {{ static void main(String[] a) {{ {body} }} }}");
+    let files = [
+        ("Calc.java", class("Calc", "Digits.of(1); // Unlike Driver")),
+        ("Digits.java", class("Digits", "")),
+        ("Driver.java", class("Driver", "new Calc();")),
+    ];
+    let source = work_for(&program, &files).source();
+    assert_eq!((source.main.as_str(), source.files.len()), ("Driver.java", 3));
+    let copies = [("Calc.java", class("Calc", "one();")), ("Final.java", class("Calc", "two();"))];
+    work_for(&program, &copies).is_missing("Final.java");
+}
+
+#[test]
+fn an_old_copy_of_a_helper_is_left_out() {
+    let program = Wanted { languages: vec![&C], functions: Vec::new(), ..wanted() };
+    let files = [("main.c", "int main() {}"), ("two.c", "a"), ("two_old.c", "b"), ("old_money.c", "c")];
+    assert_eq!(work_for(&program, &files).paths(), ["main.c", "old_money.c", "two.c"]);
 }
 
 #[test]

@@ -1,65 +1,27 @@
-//! Advice in a beginner's words, given only where the evidence supports it.
+//! Hints from how a wrong value or text differs from the right one.
 
-use super::judge::Miss;
-use super::results::Subject;
-use super::runner::{Observed, Obstacle};
-use crate::base::text::{count, nearest};
-use crate::exercise::{Action, Case, Expected};
-use crate::language::{Ending, Raised};
+use std::collections::BTreeSet;
+
+use num_bigint::BigInt;
+
+use super::{Hint, RETURNED_NOTHING, sure, tentative};
+use crate::base::text::count;
+use crate::language::Language;
+use crate::language::python::PYTHON;
 use crate::value::Value;
 use crate::value::compare::{Contrast, Rules};
 
-#[derive(Debug, Clone)]
-pub struct Hint {
-    /// Names the mistake, for folding.
-    pub kind: &'static str,
-    pub text: String,
-    /// One case may show it by chance, so it stands only if most failures do.
-    pub is_tentative: bool,
-}
-
-fn sure(kind: &'static str, text: impl Into<String>) -> Option<Hint> {
-    Some(Hint { kind, text: text.into(), is_tentative: false })
-}
-
-fn tentative(kind: &'static str, text: impl Into<String>) -> Option<Hint> {
-    Some(Hint { kind, text: text.into(), is_tentative: true })
-}
-
-pub const RETURNED_NOTHING: &str = "nothing";
-
-pub const KEEPS_STATE: &str = "This case passes on its own but fails after earlier calls, so something is kept \
-    between calls. Look for a global variable, or a default argument such as `items=[]`, that the function changes.";
-
-pub const WORKS_IN_PLACE: &str = "The function changed its argument instead of returning the result. Build a new value \
-    and return it.";
-
-pub fn for_miss(miss: &Miss, case: &Case, observed: &Observed, rules: &Rules) -> Option<Hint> {
-    let printed = observed.outcome.stdout.text.trim();
-    match (miss, &case.answer.result, observed.value()) {
-        (Miss::Value, Some(Expected::Value(expected)), Some(actual)) => {
-            for_value(expected, actual, printed, rules)
-        }
-        (Miss::Mutation(..), ..) => sure(
-            "mutation",
-            "The function changed its argument, which it must leave as it was. Work on a copy.",
-        ),
-        (Miss::Text(Subject::Stdout, contrast), _, Some(value))
-            if printed.is_empty() && as_printed(value) == contrast.expected =>
-        {
-            sure("returned", "The text is right, but it was returned and it should be printed.")
-        }
-        (Miss::Text(_, contrast), ..) => for_text(contrast),
-        (Miss::Ending | Miss::Error, ..) => for_ending(Some(case), observed),
-        _ => None,
-    }
-}
-
-fn as_printed(value: &Value) -> String {
+pub fn as_printed(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), |text| text.trim_end().to_owned())
 }
 
-fn for_value(expected: &Value, actual: &Value, printed: &str, rules: &Rules) -> Option<Hint> {
+pub fn for_value(
+    expected: &Value,
+    actual: &Value,
+    printed: &str,
+    language: &Language,
+    rules: &Rules,
+) -> Option<Hint> {
     let (is, wanted) = (actual.kind(), expected.kind());
     let loose = Rules { any_sequence: true, ..rules.clone() };
     let spells =
@@ -75,6 +37,13 @@ fn for_value(expected: &Value, actual: &Value, printed: &str, rules: &Rules) -> 
                 sure(
                     "printed",
                     "The answer is right, but it was printed and it should be returned. Use `return` instead of printing.",
+                )
+            } else if *language != PYTHON {
+                sure(
+                    RETURNED_NOTHING,
+                    format!(
+                        "The function returned nothing, or an empty value such as `null`, and {wanted} is wanted."
+                    ),
                 )
             } else {
                 sure(
@@ -97,10 +66,33 @@ fn for_value(expected: &Value, actual: &Value, printed: &str, rules: &Rules) -> 
         (Value::Int(_), Value::Float(_))
             if Rules { any_number: true, ..rules.clone() }.matches(expected, actual) =>
         {
-            sure(
-                "float",
-                "The number is right, but it is a float and an integer is wanted. In Python, `/` gives a float and `//` an integer.",
+            let advice = if *language == PYTHON { " `/` gives a float and `//` an integer." } else { "" };
+            sure("float", format!("The number is right, but it is a float and an integer is wanted.{advice}"))
+        }
+        (Value::Float(expected), Value::Float(actual))
+            if (expected - actual).abs() < expected.abs() * 1e-5 =>
+        {
+            let advice = if *language == PYTHON { "" } else { ", and use 64-bit floats" };
+            tentative(
+                "precision",
+                format!("The number is close, but not close enough. Do not round it{advice}."),
             )
+        }
+        (Value::Int(expected), Value::Int(actual))
+            if *language != PYTHON && has_wrapped(expected, actual) =>
+        {
+            sure(
+                "overflow",
+                "The number overflowed on the way. Use a wider type, for each step of the calculation too.",
+            )
+        }
+        (Value::Dict(expected), Value::Dict(actual)) if has_keys_as_strings(expected, actual) => {
+            let advice = if language.name == "javascript" {
+                " An object's keys are always strings: return a `Map`."
+            } else {
+                ""
+            };
+            sure("keys", format!("The keys are strings, and they should not be.{advice}"))
         }
         (Value::Bool(_), Value::Int(_))
             if Rules { booleans_are_numbers: true, ..rules.clone() }.matches(expected, actual) =>
@@ -113,6 +105,18 @@ fn for_value(expected: &Value, actual: &Value, printed: &str, rules: &Rules) -> 
         }),
         _ => for_containers(expected, actual, &loose),
     }
+}
+
+/// Whether two unequal numbers agree in their lowest 32 bits.
+fn has_wrapped(expected: &BigInt, actual: &BigInt) -> bool {
+    (expected - actual).trailing_zeros().is_some_and(|zeros| zeros >= 32)
+        && actual.bits() <= expected.bits().max(32)
+}
+
+fn has_keys_as_strings(expected: &[(Value, Value)], actual: &[(Value, Value)]) -> bool {
+    let wanted: BTreeSet<String> = expected.iter().map(|(key, _)| key.to_string()).collect();
+    let is_spelt = |(key, _): &(Value, Value)| key.as_str().is_some_and(|key| wanted.contains(key));
+    expected.len() == actual.len() && !actual.is_empty() && actual.iter().all(is_spelt)
 }
 
 fn is_lazy(object: &str) -> bool {
@@ -211,7 +215,7 @@ fn case_or_spacing(expected: &str, actual: &str) -> Option<Hint> {
     }
 }
 
-fn for_text(Contrast { expected, actual, .. }: &Contrast) -> Option<Hint> {
+pub fn for_text(Contrast { expected, actual, .. }: &Contrast) -> Option<Hint> {
     let lines = |text: &str| text.lines().map(Value::str).collect::<Vec<_>>();
     let numbers = |text: &str| {
         text.split_whitespace()
@@ -234,85 +238,4 @@ fn for_text(Contrast { expected, actual, .. }: &Contrast) -> Option<Hint> {
             for_items(&lines(expected), &lines(actual), "line", &Rules::default()).filter(|_| !expected.is_empty())
         }
     })
-}
-
-/// `case` is `None` while the code loads.
-pub fn for_ending(case: Option<&Case>, observed: &Observed) -> Option<Hint> {
-    let is_loading = case.is_none() || observed.obstacle == Some(Obstacle::Loading);
-    let call = case.and_then(|case| match &case.input.action {
-        Action::Call(call) => Some(call),
-        _ => None,
-    });
-    match &observed.outcome.ending {
-        Ending::Raised(raised) => for_error(raised, is_loading, case.is_some_and(Case::is_program)),
-        Ending::Missing(defined) => {
-            let wanted = observed.asked.as_deref().or(call.map(|call| call.function.as_str()))?;
-            match nearest(wanted, defined.iter().map(String::as_str)) {
-                Some(near) => {
-                    sure("missing", format!("There is a function `{near}`. Rename it to `{wanted}`."))
-                }
-                None => sure(
-                    "missing",
-                    format!("Define a function named `{wanted}` at the top level of your file."),
-                ),
-            }
-        }
-        Ending::Unfit(reason) if reason.contains("argument") && observed.asked.is_none() => {
-            let call = call?;
-            sure(
-                "arguments",
-                format!(
-                    "`{}` is called with {}. Give it parameters to match.",
-                    call.function,
-                    count(call.args.len(), "argument")
-                ),
-            )
-        }
-        Ending::Signalled(_) | Ending::Exited(_)
-            if observed.outcome.stderr.contains("overflowed its stack") =>
-        {
-            recursion()
-        }
-        Ending::CpuLimit => {
-            sure("loop", "Look for a loop that never ends on this input, or for a faster method.")
-        }
-        Ending::WallLimit => sure(
-            "waiting",
-            "The code was waiting rather than working. Remove any sleep, and any wait for something that never comes.",
-        ),
-        Ending::OutputLimit => sure("flood", "Look for a loop that prints without end."),
-        _ => None,
-    }
-}
-
-fn for_error(raised: &Raised, is_loading: bool, is_program: bool) -> Option<Hint> {
-    const GUARD: &str = "Move it under `if __name__ == \"__main__\":`, so that it runs only when you start the file yourself.";
-    match raised.type_name() {
-        "RecursionError" | "StackOverflowError" => recursion(),
-        "RangeError" if raised.message.contains("call stack") => recursion(),
-        "EOFError" if is_loading => sure(
-            "input",
-            format!("`input()` runs as soon as the file is loaded, when nobody is there to type. {GUARD}"),
-        ),
-        "EOFError" if is_program => sure(
-            "input",
-            "The program asks for more input than there is. Read only what the exercise describes.",
-        ),
-        "EOFError" => sure(
-            "input",
-            "The function calls `input()`, but there is nothing to read. Use its parameters instead.",
-        ),
-        "SystemExit" if is_loading => {
-            sure("exit", format!("`exit()` runs as soon as the file is loaded. {GUARD}"))
-        }
-        "SystemExit" => sure("exit", "`exit()` ends the whole program. To leave a function, use `return`."),
-        _ => None,
-    }
-}
-
-fn recursion() -> Option<Hint> {
-    sure(
-        "recursion",
-        "The function calls itself without end, or too deeply. Check that it has a base case, and that every call gets closer to it.",
-    )
 }
