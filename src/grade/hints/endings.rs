@@ -77,14 +77,10 @@ fn for_error(raised: &Raised, is_loading: bool, is_program: bool) -> Option<Hint
     const GUARD: &str = "Move it under `if __name__ == \"__main__\":`, so that it runs only when you start the file yourself.";
     match raised.type_name() {
         _ if raised.is_endless_recursion() => recursion(),
-        "NoSuchElementException"
-            if is_program && raised.frames.iter().any(|(file, ..)| file.ends_with("Scanner.java")) =>
-        {
-            sure(
-                "input",
-                "The program asks for more input than there is. Make only one `Scanner`, since the first takes all the input.",
-            )
-        }
+        "NoSuchElementException" if is_program => sure(
+            "input",
+            "A `Scanner` says this when the input has run out. Make only one, since the first takes all the input.",
+        ),
         "EOFError" if is_loading => sure(
             "input",
             format!("`input()` runs as soon as the file is loaded, when nobody is there to type. {GUARD}"),
