@@ -58,7 +58,14 @@ fn zipped(entries: &[u8]) -> Vec<u8> {
 fn read_download(path: &Path) {
     for functions in [vec![], vec!["see".to_owned()]] {
         let (languages, exercise) = (LANGUAGES.to_vec(), "hats".to_owned());
-        let wanted = Wanted { languages, recorded: true, submission_file: None, exercise, functions };
+        let wanted = Wanted {
+            languages,
+            recorded: true,
+            submission_file: None,
+            exercise,
+            functions,
+            starters: [].into(),
+        };
         let students = read_class(path).into_iter().flat_map(|class| class.students);
         students.for_each(|student| drop(student.work(&wanted)));
     }

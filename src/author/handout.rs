@@ -46,6 +46,13 @@ pub fn handout(exercise: &Exercise, language: Option<&str>) -> Result<Handout, F
         files.iter().filter(|file| Language::of_file(&file.path) == Some(language)).collect();
     let to_check =
         if let ([only], 1) = (sources.as_slice(), files.len()) { only.path.clone() } else { ".".to_owned() };
+    // So that the student can run the code without seesay too.
+    for file in exercise.groups.iter().find(|group| !group.hidden).iter().flat_map(|group| group.data.iter())
+    {
+        if files.iter().all(|other| other.path != file.path) {
+            files.push(file.clone());
+        }
+    }
     // Named for the exercise, since the student's folder may have a README, or several exercises.
     let statement = statement(exercise)?.into_iter();
     files.splice(

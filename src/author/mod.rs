@@ -18,10 +18,9 @@ pub use validate::validate;
 
 use crate::base::fault::Fault;
 use crate::base::files::File;
-use crate::exercise::Location;
+use crate::exercise::{Location, STARTER};
 
 const STATEMENT: &str = "README.md";
-const STARTER: &str = "starter";
 const MAX_FILE_BYTES: u64 = 64 << 20;
 
 fn read(location: &Location, path: &str) -> Result<File, Fault> {

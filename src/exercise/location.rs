@@ -8,11 +8,14 @@ use walkdir::WalkDir;
 
 use super::origin::unknown;
 use crate::base::fault::Fault;
-use crate::base::files::read_at_most;
+use crate::base::files::{File, read_at_most};
+use crate::language::Language;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
 
 const MAIN_FILE: &str = "exercise.toml";
+pub const STARTER: &str = "starter";
+const MAX_STARTER_BYTES: u64 = 1 << 20;
 
 /// Other tools' files, which a student may well keep in an exercise's folder.
 const FOREIGN_FILES: [&str; 6] =
@@ -110,6 +113,21 @@ impl Location {
                 && !FOREIGN_FILES.contains(&name.as_str())
         };
         std::iter::once(MAIN_FILE.to_owned()).chain(self.list("", 1).into_iter().filter(is_other)).collect()
+    }
+
+    /// The starter of each language in which it is one file, by its path.
+    pub fn lone_starters(&self) -> Vec<File> {
+        let paths = if self.is_single_file() { Vec::new() } else { self.list(STARTER, usize::MAX) };
+        let is_lone = |path: &&String| {
+            let language = Language::of_file(path);
+            language.is_some()
+                && paths.iter().filter(|other| Language::of_file(other) == language).count() == 1
+        };
+        let read = |path: &String| {
+            let path = format!("{STARTER}/{path}");
+            Some(File::new(&path, self.read(&path, MAX_STARTER_BYTES).ok()??))
+        };
+        paths.iter().filter(is_lone).filter_map(read).collect()
     }
 
     /// A file's path as messages show it.

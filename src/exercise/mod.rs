@@ -20,7 +20,7 @@ use num_rational::BigRational;
 
 pub use generated::Generator;
 pub use group::DEFAULT_LIMITS;
-pub use location::Location;
+pub use location::{Location, STARTER};
 pub use origin::{Origin, unknown};
 
 use crate::base::files::File;

@@ -146,9 +146,9 @@ impl Adjustment {
         }
         if factor
             .as_ref()
-            .is_some_and(|factor| factor.is_negative() || *factor > BigRational::from_integer(10.into()))
+            .is_some_and(|factor| factor.is_negative() || *factor > BigRational::from_integer(2.into()))
         {
-            return Err("`factor` must be from 0 to 10. To take a tenth off, write 0.9 or 90%".into());
+            return Err("`factor` must be from 0 to 2. To take a tenth off, write 0.9 or 90%".into());
         }
         match (score.is_some(), points.is_some() || factor.is_some()) {
             (true, true) => Err("`score` sets the score, so it cannot go with `points` or `factor`".into()),

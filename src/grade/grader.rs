@@ -13,6 +13,7 @@ use super::runner::{Loaded, Observed, Runner, Setting};
 use crate::base::fault::Fault;
 use crate::base::files::File;
 use crate::base::text::clip;
+use crate::base::text::decode;
 use crate::exercise::generate::Drawn;
 use crate::exercise::{Action, Case, Code, Exercise, Expected, Group};
 use crate::language::python::PYTHON;
@@ -39,6 +40,7 @@ pub struct Grader<'a> {
     pub scope: Scope,
     /// Each group's checker or referee, where that is a file.
     arbiters: Vec<Option<Program<'a>>>,
+    starters: Arc<[String]>,
     /// The reference's answers to inputs met while shrinking, by group and input.
     remembered: Mutex<HashMap<(usize, String), Option<Case>>>,
 }
@@ -63,6 +65,7 @@ impl<'a> Grader<'a> {
 
     /// With the reference built and nothing run.
     pub fn unsettled(exercise: Exercise, sandbox: &'a Sandbox, scope: Scope) -> Result<Self, Fault> {
+        let starters = exercise.location.lone_starters().iter().map(|file| decode(&file.bytes)).collect();
         let machine = Machine::new(sandbox, &exercise.settings);
         let reference = match &exercise.reference {
             None => None,
@@ -77,7 +80,15 @@ impl<'a> Grader<'a> {
                 Some(Reference::File(source.clone(), Box::new(build)))
             }
         };
-        Ok(Self { exercise, machine, reference, scope, arbiters: Vec::new(), remembered: Mutex::default() })
+        Ok(Self {
+            exercise,
+            machine,
+            reference,
+            scope,
+            arbiters: Vec::new(),
+            starters,
+            remembered: Mutex::default(),
+        })
     }
 
     /// The groups that are run, at their places in the exercise.
@@ -235,6 +246,7 @@ impl<'a> Grader<'a> {
             submission_file: exercise.submission_file.clone(),
             exercise: exercise.name().to_owned(),
             functions: exercise.calls.iter().flat_map(|usage| usage.functions.clone()).collect(),
+            starters: self.starters.clone(),
         }
     }
 

@@ -131,6 +131,9 @@ impl Oracle<'_> {
                 (case, miss) = (shown, None);
             }
         }
+        if let Some(both) = with_and_without_prompts(&case, &observed.outcome.stdout) {
+            case.answer.stdout = Some(both);
+        }
         if miss.is_none() && has_checker && !matches!(case.answer.result, Some(Expected::Raises { .. })) {
             miss =
                 Some(arbiter.check(&case, &observed)?).filter(|ruling| ruling.share < 1.0).map(Miss::Ruled);
@@ -166,6 +169,17 @@ impl Oracle<'_> {
             lines.join("\n")
         ))
     }
+}
+
+/// The stated text in both forms, where it holds the reference's prompts, which a student may word otherwise.
+fn with_and_without_prompts(case: &Case, printed: &Printed) -> Option<Printed> {
+    let stated = case.answer.stdout.as_ref().filter(|stated| stated.with_prompts.is_none())?;
+    let is_stated = |text: &str| case.rules.text_difference(&stated.text, text).is_none();
+    let holds_prompts = is_stated(printed.with_prompts.as_deref()?) && !is_stated(&printed.text);
+    // Where the prompts are all that is judged, they must stay.
+    let has_more = case.rules.extract.is_none() && !printed.text.trim().is_empty();
+    (holds_prompts && has_more)
+        .then(|| Printed { text: printed.text.clone(), with_prompts: Some(stated.text.clone()) })
 }
 
 fn shown_input(case: &Case) -> String {

@@ -206,7 +206,7 @@ impl Session<'_> {
     pub fn run(&mut self, limits: &Limits) -> Result<(Outcome, Option<i32>), Fault> {
         let limits = self.allowing_for_the_runtime(limits);
         let mut step = match &self.program.built.harness {
-            Some(harness) => self.process.exchange(Some(&(harness.encode)(&[&Value::str("run")])), &limits),
+            Some(harness) => self.process.release(&(harness.encode)(&[&Value::str("run")]), &limits),
             None => self.process.wait(&limits),
         }
         .map_err(lost_contact)?;

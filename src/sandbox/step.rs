@@ -44,6 +44,16 @@ pub enum End {
     BadReply,
 }
 
+/// What ends a step, apart from a limit or the end of the process.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Awaits {
+    /// A reply, so that closing the channel is a fault.
+    Reply,
+    /// A reply, if one comes.
+    LastWords,
+    Nothing,
+}
+
 /// What a step has printed, up to its limit.
 pub(super) struct Printed {
     /// Stdout, then stderr.
@@ -80,12 +90,14 @@ pub(super) struct Clock {
     started: Instant,
     looked: Instant,
     idle: Duration,
+    /// `idle` when the channel was first found closed.
+    idle_at_closing: Option<Duration>,
 }
 
 impl Clock {
     pub fn start() -> Self {
         let now = Instant::now();
-        Self { started: now, looked: now, idle: Duration::ZERO }
+        Self { started: now, looked: now, idle: Duration::ZERO, idle_at_closing: None }
     }
 
     pub fn until_next_look(&self) -> Duration {
@@ -99,8 +111,9 @@ impl Clock {
         self.looked = Instant::now();
     }
 
-    pub fn run_out(&self, limits: &Limits, channel_closed: bool) -> Option<End> {
-        if channel_closed && self.idle > GRACE_AFTER_CLOSING {
+    pub fn run_out(&mut self, limits: &Limits, channel_closed: bool) -> Option<End> {
+        if channel_closed && self.idle - *self.idle_at_closing.get_or_insert(self.idle) > GRACE_AFTER_CLOSING
+        {
             return Some(End::BadReply);
         }
         let allowed =

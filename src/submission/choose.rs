@@ -96,6 +96,7 @@ fn narrow<'a, 'i>(mut left: Vec<Candidate<'a, 'i>>, wanted: &Wanted) -> Vec<Cand
     let is_program = wanted.functions.is_empty();
     let likeness = |one: &Candidate| likeness_to_submission_file(&one.code.path, &one.code.name, wanted);
     keep_best(&mut left, |one| !one.code.text.trim().is_empty());
+    drop_untouched_starters(&mut left, wanted);
     keep_latest_versions(&mut left);
     keep_best(&mut left, likeness);
     // A test has an entry point, but does not define the functions that it tests.
@@ -188,6 +189,18 @@ pub fn recorded(handed_in: &HandedIn, wanted: &Wanted) -> Result<Option<File>, S
 fn keep_best<T, K: Ord>(items: &mut Vec<T>, merit: impl Fn(&T) -> K) {
     let best = items.iter().map(&merit).max();
     items.retain(|item| Some(merit(item)) == best);
+}
+
+/// A starter as it was given loses to a file that offers as much, unless it is that file's driver.
+fn drop_untouched_starters(left: &mut Vec<Candidate>, wanted: &Wanted) {
+    let is_untouched =
+        |one: &Candidate| wanted.starters.iter().any(|starter| starter.trim() == one.code.text.trim());
+    let mut worked = left.clone();
+    worked.retain(|one| one.own > 0 && !is_untouched(one) && !is_set_aside(&one.code.path));
+    let replaces = |starter: &Candidate, other: &Candidate| {
+        other.offered >= starter.offered && !starter.imports.has(&module(other.code))
+    };
+    left.retain(|one| !is_untouched(one) || !worked.iter().any(|other| replaces(one, other)));
 }
 
 /// Of `hats.py` and `hats-1.py` in a download, the later upload stands. `part-1.py` and `part-2.py`

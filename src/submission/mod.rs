@@ -35,6 +35,8 @@ pub struct Wanted {
     pub exercise: String,
     /// The names that the cases call; empty for a program exercise.
     pub functions: Vec<String>,
+    /// The text of each starter that is one file.
+    pub starters: Arc<[String]>,
 }
 
 pub struct Class {

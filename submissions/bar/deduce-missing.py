@@ -1,5 +1,7 @@
 """A made-up sample: `deduce` was never written."""
 
+from __future__ import annotations
+
 
 def beer(wants: tuple[bool, ...]) -> tuple[bool | None, ...]:
     answers: list[bool | None] = []

@@ -1,5 +1,7 @@
 """A made-up sample: in `beer`, nobody listens to the others."""
 
+from __future__ import annotations
+
 from itertools import product
 
 

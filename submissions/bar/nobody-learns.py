@@ -1,5 +1,7 @@
 """A made-up sample: in `deduce`, the logicians learn nothing from earlier answers."""
 
+from __future__ import annotations
+
 from itertools import product
 
 

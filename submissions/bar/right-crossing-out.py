@@ -1,5 +1,7 @@
 """A made-up sample: right, crossing out ways of handing out the hats."""
 
+from __future__ import annotations
+
 from itertools import product
 
 

@@ -57,6 +57,19 @@ fn validate_warns_of_cases_that_doing_nothing_passes() {
 }
 
 #[test]
+fn start_brings_the_visible_data_and_none_of_the_hidden() {
+    let desk = Desk::new();
+    let group = |name: &str, keys: &str| {
+        format!("[[group]]\nname = '{name}'\n{keys}\n[[group.case]]\nstdout = 'x'\n")
+    };
+    let groups = group("secret", "hidden = true\ndata = ['more.csv']") + &group("open", "");
+    desk.write("lab/exercise.toml", format!("data = ['marks.csv']\n{groups}"))
+        .write("lab/starter/report.py", "");
+    desk.write("lab/marks.csv", "1").write("lab/more.csv", "2").run(&["start", "lab"]).exits(0);
+    assert_eq!((desk.read("marks.csv").as_str(), desk.path("more.csv").exists()), ("1", false));
+}
+
+#[test]
 fn new_takes_a_files_doctests_and_overwrites_nothing() {
     needs!("python3");
     let desk = Desk::new();

@@ -117,6 +117,10 @@ fn the_standard_librarys_docstrings_get_doctests_verdicts() {
         let mut script = Command::new("python3");
         script.arg(in_repository("tests/cli/doctest_verdicts.py")).arg(module).current_dir(desk.path(""));
         let verdicts = Ran::from(script.output().unwrap()).exits(0).json();
+        // In an older Python, some of these have no examples.
+        if verdicts.as_object().unwrap().is_empty() {
+            continue;
+        }
         let result = desk.check("cases.toml", "work.py");
         for group in result["groups"].as_array().unwrap() {
             // The one deliberate difference that these modules meet: a literal must be returned.

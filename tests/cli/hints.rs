@@ -41,6 +41,16 @@ fn each_mistake_gets_its_hint() {
         );
         assert_holds(&first_failure(&result)["hint"], hint);
     }
+    for (steps, code, hint) in [
+        (
+            ">>> f()\nTraceback (most recent call last):\nValueError",
+            "def f(): return ValueError()",
+            "Use `raise`",
+        ),
+        (">>> Box(1).n\n1", "class Box:\n    def _init_(self, n): self.n = n", "two underscores"),
+    ] {
+        assert_holds(&first_failure(&desk.check_python(&transcript(steps, ""), code))["hint"], hint);
+    }
     let mutating = "def doubled(xs): return [2 * xs.pop(0) for _ in xs[:]]";
     let result = desk.check_python(&transcript(STEPS, "compare.forbid_mutation = true"), mutating);
     assert_holds(&first_failure(&result)["hint"], "changed its argument");
@@ -84,6 +94,11 @@ fn trouble_at_the_top_level_is_named_and_costs_nothing_after_the_definitions() {
         assert_score(&after, 2.0);
         assert_holds(&after["warnings"][0], words);
     }
+    let between = "from __future__ import annotations\ndef one(): pass\nn = input()\nprint(n)\nTWO = 2
+def doubled(xs: Unknown): return [TWO * x for x in xs]";
+    let between = desk.check_python(&cases, between);
+    assert_score(&between, 2.0);
+    assert_holds(&between["warnings"][0], "line 3");
     let before = desk.check_python(&cases, &format!("input()\n{RIGHT}"));
     assert_eq!(before["status"], "broken");
     assert_holds(&before["hint"], "`input()` runs");

@@ -92,6 +92,28 @@ fn a_prompt_neither_costs_nor_hides_anything() {
 }
 
 #[test]
+fn the_reference_tells_which_parts_of_a_stated_text_are_prompts() {
+    needs!("python3");
+    let desk = Desk::new();
+    desk.write("solution.py", "print(2 * int(input('Number? ')))");
+    let cases = format!("reference = 'solution.py'\n{}", case("stdin = '2'\nstdout = 'Number? 4'"));
+    assert_score(&desk.check_python(&cases, "print(2 * int(input('Which? ')))"), 1.0);
+    assert_score(&desk.check_python(&cases, "print(3 * int(input('Number? ')))"), 0.0);
+}
+
+#[test]
+fn a_program_may_pause_before_it_ends() {
+    needs!("python3");
+    let desk = Desk::new();
+    for code in [
+        "import time\ntime.sleep(1)\nprint('hi')",
+        "import threading\nthreading.Timer(1, print, ['hi']).start()",
+    ] {
+        assert_score(&desk.check_python(&case("stdout = 'hi'"), code), 1.0);
+    }
+}
+
+#[test]
 fn texts_that_look_alike_are_shown_apart() {
     needs!("python3");
     let desk = Desk::new();

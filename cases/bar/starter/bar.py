@@ -1,3 +1,6 @@
+from __future__ import annotations
+
+
 def beer(wants: tuple[bool, ...]) -> tuple[bool | None, ...]:
     """Return each logician's answer to "Do you all want beer?"; None is "I don't know".
 

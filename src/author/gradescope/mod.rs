@@ -78,6 +78,8 @@ fn exercise_entries(exercise: &Exercise) -> Result<(String, BTreeMap<String, Vec
         }
         entries.insert(parts.join("/"), read(&exercise.location, path)?.bytes);
     }
+    let starters = exercise.location.lone_starters().into_iter();
+    entries.extend(starters.map(|file| (format!("{folder}/{}", file.path), file.bytes)));
     let case_file = exercise.files.first().filter(|_| exercise.location.is_single_file());
     Ok((case_file.map_or_else(|| folder.clone(), |file| format!("{folder}/{file}")), entries))
 }

@@ -176,7 +176,7 @@ fn for_items(expected: &[Value], actual: &[Value], noun: &str, rules: &Rules) ->
         tentative(
             "extra",
             format!(
-                "There is one {noun} too many, {}. Check where your loop starts and ends.",
+                "There is one {noun} too many, {}. If a loop builds them, check where it starts and ends.",
                 place(actual.len())
             ),
         )
@@ -184,7 +184,7 @@ fn for_items(expected: &[Value], actual: &[Value], noun: &str, rules: &Rules) ->
         tentative(
             "short",
             format!(
-                "There is one {noun} too few, {}. Check where your loop starts and ends.",
+                "There is one {noun} too few, {}. If a loop builds them, check where it starts and ends.",
                 place(expected.len())
             ),
         )

@@ -81,6 +81,9 @@ fn for_error(raised: &Raised, is_loading: bool, is_program: bool) -> Option<Hint
             "input",
             "A `Scanner` says this when the input has run out. Make only one, since the first takes all the input.",
         ),
+        "TypeError" if raised.message.ends_with("() takes no arguments") => {
+            sure("init", "The class has no `__init__`. Check its spelling: two underscores on each side.")
+        }
         "EOFError" if is_loading => sure(
             "input",
             format!("`input()` runs as soon as the file is loaded, when nobody is there to type. {GUARD}"),

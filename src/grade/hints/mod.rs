@@ -11,6 +11,8 @@ use super::results::Subject;
 use super::runner::Observed;
 use crate::exercise::{Case, Expected};
 use crate::language::Language;
+use crate::language::python::PYTHON;
+use crate::value::Value;
 use crate::value::compare::Rules;
 
 #[derive(Debug, Clone)]
@@ -60,6 +62,12 @@ pub fn for_miss(
             sure("returned", "The text is right, but it was returned and it should be printed.")
         }
         (Miss::Text(_, contrast), ..) => for_text(contrast),
+        (Miss::Error, _, Some(Value::Other(object)))
+            if ["Error", "Exception"].iter().any(|word| object.contains(word)) =>
+        {
+            let word = if *language == PYTHON { "raise" } else { "throw" };
+            sure("raise", format!("The error was returned. Use `{word}` instead of `return`."))
+        }
         (Miss::Ending | Miss::Error, ..) => for_ending(Some(case), observed),
         _ => None,
     }

@@ -72,20 +72,20 @@ fn locate(settings: &Settings) -> Result<Box<dyn Toolchain>, String> {
         let home = home_of(command)?;
         let release = fs::read_to_string(home.join("release")).unwrap_or_default();
         let version = release.lines().find_map(|line| line.strip_prefix("JAVA_VERSION="));
-        let version = format!("Java {}", version.ok_or("is not part of a whole JDK")?.trim_matches('"'));
-        let javac = Compiler {
-            program: tool::binary(&home, "javac"),
-            version,
-            readable: vec![home.clone()],
-            env: Vec::new(),
+        let program = tool::binary(&home, "javac");
+        let version = match version {
+            Some(version) => format!("Java {}", version.trim_matches('"')),
+            // Some of conda's builds have no such file.
+            None => tool::first_line(&program, "-version")?.replace("javac", "Java"),
         };
+        let javac = Compiler { program, version, readable: vec![home.clone()], env: Vec::new() };
         Ok(Box::new(Jdk { home, javac, flags: settings.flags.clone(), harness: Precompiled::default() }) as _)
     })
 }
 
 fn home_of(command: &Path) -> Result<PathBuf, String> {
     let above = fs::canonicalize(command).ok().and_then(|real| Some(real.parent()?.parent()?.to_owned()));
-    if let Some(home) = above.filter(|home| home.join("release").is_file()) {
+    if let Some(home) = above.filter(|home| home.join("lib/modules").is_file()) {
         return Ok(home);
     }
     // A shim.

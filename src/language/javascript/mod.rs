@@ -97,7 +97,7 @@ impl Toolchain for Node {
             program: self.program.clone(),
             args: flags.chain([output.path().join(HARNESS[0].0).into()]).collect(),
             env: vec![outline::spellings_variable(&job.usage.functions)],
-            readable: tool::installation(&self.program, &["lib", "share/nodejs"]),
+            readable: tool::installation(&self.program, &["lib", "share/nodejs", "ssl/openssl.cnf"]),
             output: Some(output),
             harness: Some(Harness {
                 greeting: None,

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 PROMPT: str = "\0\x0eprompt\x02%s\0\x0eprompt\x03"
 STEP_FILE: str = "<step>"
 ONLY_AST: int = 0x400
+LAZY_ANNOTATIONS: int = 0x1000000
+DEFINERS: tuple[str, ...] = ("Def", "Import", "ImportFrom", "Assign")
 MAX_REPR: int = 1 << 20
 # The harness's own frames must not count against the student's recursion.
 OWN_FRAMES: int = 12
@@ -59,24 +61,27 @@ def returned(value: object, args: object, wants_repr: bool) -> bytes:
     return head + encode(repr(value)[:MAX_REPR] if wants_repr and value is not None else None)
 
 
-class Seeder:
-    """An import hook that fixes the default seed of `random` and `numpy.random`."""
+class Defaults:
+    """An import hook that fixes the seed of `random` and `numpy.random`, and has `multiprocessing` fork."""
 
     @staticmethod
     def find_spec(name: str, path: Any, target: Any = None) -> Any:
-        if name not in ("random", "numpy.random"):
+        if name not in ("random", "numpy.random", "multiprocessing.context"):
             return None
-        finders = (finder for finder in sys.meta_path if finder is not Seeder)
+        finders = (finder for finder in sys.meta_path if finder is not Defaults)
         spec: Any = next(filter(None, (finder.find_spec(name, path, target) for finder in finders)), None)
         if spec is not None and spec.loader is not None:
             execute = spec.loader.exec_module
 
-            def execute_and_seed(module: Any) -> None:
+            def execute_and_adjust(module: Any) -> None:
                 execute(module)
                 if hasattr(module, "_inst") or hasattr(module, "mtrand"):
                     module.seed(0)
+                elif hasattr(module, "_default_context") and sys.platform == "linux":
+                    # From Python 3.14 the default is a server, whose socket the sandbox forbids.
+                    module._default_context._default_context = module.ForkContext()
 
-            spec.loader.exec_module = execute_and_seed
+            spec.loader.exec_module = execute_and_adjust
         return spec
 
 
@@ -98,7 +103,7 @@ def restore_what_students_expect(module_path: list[str]) -> None:
 
     vars(builtins).update(input=marked_input, exit=leave, quit=leave, help=lazy_help)
     sys.path[:] = module_path
-    sys.meta_path.insert(0, Seeder)
+    sys.meta_path.insert(0, Defaults)
     sys.setrecursionlimit(sys.getrecursionlimit() + OWN_FRAMES)
 
 
@@ -127,6 +132,24 @@ def without_trailing_statements(source: bytes, file: str) -> CodeType:
     del tree.body[last + 1 :]
     code: CodeType = compiled(tree, file, "exec")
     return code
+
+
+def define_the_rest(source: bytes, code: CodeType, error: BaseException, names: dict[str, Any]) -> None:
+    """Goes on after a test line that failed between two definitions, with only what defines a name."""
+    top = error.__traceback__.tb_next if error.__traceback__ else None
+    line = top.tb_lineno if top else 0
+    tree = compiled(source, code.co_filename, "exec", ONLY_AST)
+    nodes = tree.body
+    places = [node.lineno for node in nodes if type(node).__name__.endswith("Def")]
+    if not places or places[0] > line:
+        return
+    for node in nodes:
+        if line < node.lineno <= places[-1] and type(node).__name__.endswith(DEFINERS):
+            tree.body = [node]
+            try:  # noqa: SIM105 - contextlib is not built in
+                exec(compiled(tree, code.co_filename, "exec", code.co_flags & LAZY_ANNOTATIONS), names)
+            except (Exception, SystemExit):  # The first failure is the one that is shown.
+                pass
 
 
 class Channel:
@@ -164,6 +187,7 @@ class Submission:
         self.channel: Channel = channel
         self.folder: str = folder
         self.module: Any = None
+        self.source: bytes = b""
         self.code: Any = None
         self.scope: int | None = None
         self.step_names: dict[str, Any] = {}
@@ -174,7 +198,7 @@ class Submission:
         sys.argv[0] = file
         sys.path.insert(0, self.module.__file__.rpartition("/")[0])
         with open(file, "rb") as stream:
-            source = stream.read()
+            source = self.source = stream.read()
         self.code = without_trailing_statements(source, file) if definitions_only else compiled(source, file, "exec")
         if setup:
             try:
@@ -192,6 +216,9 @@ class Submission:
         try:
             if answer is READY:
                 exec(self.code, vars(self.module))
+        except (Exception, SystemExit) as error:
+            define_the_rest(self.source, self.code, error, vars(self.module))
+            raise
         finally:
             sys.modules.update(dict.fromkeys(names, self.module))
         return answer

@@ -17,7 +17,7 @@ const PROBE: &str = include_str!("probe.py");
 const HARNESS: [&str; 2] = [include_str!("encoding.py"), include_str!("harness.py")];
 
 const INSTALL: &str =
-    "Install Python 3.8 or later so that `python3` runs it, or name it as `command` under [language.python]";
+    "Install Python 3.9 or later so that `python3` runs it, or name it as `command` under [language.python]";
 
 pub struct Interpreter {
     pub executable: PathBuf,

@@ -91,7 +91,7 @@ fn endless(n: u64) -> u64 { let unused = 1; if n == 0 { 0 } else { 1 + endless(n
 
 #[test]
 fn a_compile_error_shows_nothing_of_the_glue() {
-    let message = "broken: error: this file contains an unclosed delimiter\n --> a.rs:1:…1 previous error";
+    let message = "broken: error: this file contains an unclosed delimiter\n --> a.rs:1:…previous error";
     calls(&[("a.rs", "fn see() {")], &[("see()", message)]);
     calls(&[("a.rs", "fn see() {}\nfn main() { 1 }")], &[("see()", "broken: …2 | fn main() { 1 }…")]);
 }

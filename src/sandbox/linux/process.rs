@@ -11,7 +11,7 @@ use super::meter::Meter;
 use super::pipes::Pipes;
 use super::spawn::Keeper;
 use super::{disk, procfs, watchdog};
-use crate::sandbox::step::{Clock, Printed};
+use crate::sandbox::step::{Awaits, Clock, Printed};
 use crate::sandbox::{End, Limits, Scratch, Step, frames, interrupt, lock};
 
 /// A step that follows within this time starts from the last one's reading of the CPU time.
@@ -51,13 +51,18 @@ impl Process {
     ///
     /// The limits count from this call, and in the first step from the start of the process.
     pub fn exchange(&mut self, request: Option<&[u8]>, limits: &Limits) -> io::Result<Step> {
-        self.step(request, true, limits)
+        self.step(request, Awaits::Reply, limits)
+    }
+
+    /// As `exchange`, for a request after which the process runs to its end and need not reply.
+    pub fn release(&mut self, request: &[u8], limits: &Limits) -> io::Result<Step> {
+        self.step(Some(request), Awaits::LastWords, limits)
     }
 
     /// Closes the channel, and waits for the end of the process or a limit.
     pub fn wait(&mut self, limits: &Limits) -> io::Result<Step> {
         self.pipes.end_requests();
-        self.step(None, false, limits)
+        self.step(None, Awaits::Nothing, limits)
     }
 
     /// Replaces the content of stdin and rewinds it.
@@ -69,7 +74,7 @@ impl Process {
         if self.end.is_some() { 0 } else { lock(&self.meter).resident_bytes() }
     }
 
-    fn step(&mut self, request: Option<&[u8]>, wants_reply: bool, limits: &Limits) -> io::Result<Step> {
+    fn step(&mut self, request: Option<&[u8]>, awaits: Awaits, limits: &Limits) -> io::Result<Step> {
         let mut printed = Printed::new(limits);
         if let Some(end) = &self.end {
             return Ok(printed.into_step(end.clone(), Duration::ZERO));
@@ -84,14 +89,14 @@ impl Process {
         if let Some(request) = request {
             self.pipes.send(request)?;
         }
-        let stop = self.run(wants_reply, limits, cpu_before, meter, &mut printed)?;
+        let stop = self.run(awaits, limits, cpu_before, meter, &mut printed)?;
         let end = match stop {
             Some(End::Reply(reply)) => {
                 meter.glance();
                 End::Reply(reply)
             }
             Some(limit) => limit,
-            None => self.after_death(wants_reply, meter, &mut printed)?,
+            None => self.after_death(awaits != Awaits::Nothing, meter, &mut printed)?,
         };
         let cpu = meter.cpu().saturating_sub(cpu_before);
         let end = meter.breach.clone().or(printed.passed_limit(cpu, limits)).unwrap_or(end);
@@ -108,7 +113,7 @@ impl Process {
     /// Serves the process until it replies or passes a limit. Gives `None` if it dies first.
     fn run(
         &mut self,
-        wants_reply: bool,
+        awaits: Awaits,
         limits: &Limits,
         cpu_before: Duration,
         meter: &mut Meter,
@@ -116,13 +121,13 @@ impl Process {
     ) -> io::Result<Option<End>> {
         let mut clock = Clock::start();
         loop {
-            if !wants_reply {
+            if awaits == Awaits::Nothing {
                 self.pipes.received.clear();
             }
             let end = (meter.breach.clone())
                 .or(printed.passed_limit(meter.cpu().saturating_sub(cpu_before), limits))
                 .or_else(|| frames::take_reply(&mut self.pipes.received))
-                .or(clock.run_out(limits, wants_reply && self.pipes.replies.is_none()));
+                .or(clock.run_out(limits, awaits == Awaits::Reply && self.pipes.replies.is_none()));
             if end.is_some() {
                 return Ok(end);
             }

@@ -21,7 +21,7 @@ use std::time::Duration;
 use tempfile::NamedTempFile;
 
 use super::interrupt::{self, Pending};
-use super::step::{Clock, Printed};
+use super::step::{Awaits, Clock, Printed};
 use super::{End, Launch, Limits, Scratch, Step, frames};
 use system::{Channel, Tree};
 
@@ -125,18 +125,28 @@ pub struct Process {
 
 impl Process {
     pub fn exchange(&mut self, request: Option<&[u8]>, limits: &Limits) -> io::Result<Step> {
+        self.send(request)?;
+        self.step(Awaits::Reply, limits)
+    }
+
+    pub fn release(&mut self, request: &[u8], limits: &Limits) -> io::Result<Step> {
+        self.send(Some(request))?;
+        self.step(Awaits::LastWords, limits)
+    }
+
+    fn send(&self, request: Option<&[u8]>) -> io::Result<()> {
         if let (Some(request), Some(requests)) = (request, &self.requests) {
             let mut frame = Vec::new();
             frames::append(&mut frame, request)?;
             // If nothing reads it, the step will tell why.
             let _ = requests.send(frame);
         }
-        self.step(true, limits)
+        Ok(())
     }
 
     pub fn wait(&mut self, limits: &Limits) -> io::Result<Step> {
         self.requests = None;
-        self.step(false, limits)
+        self.step(Awaits::Nothing, limits)
     }
 
     pub fn set_stdin(&mut self, bytes: &[u8]) -> io::Result<()> {
@@ -151,7 +161,8 @@ impl Process {
         if self.end.is_some() { 0 } else { self.tree.usage().1 }
     }
 
-    fn step(&mut self, wants_reply: bool, limits: &Limits) -> io::Result<Step> {
+    fn step(&mut self, awaits: Awaits, limits: &Limits) -> io::Result<Step> {
+let wants_reply = awaits != Awaits::Nothing;
         let mut printed = Printed::new(limits);
         if let Some(end) = &self.end {
             return Ok(printed.into_step(end.clone(), Duration::ZERO));
@@ -180,7 +191,7 @@ impl Process {
                 cpu_at_look = cpu;
             }
             let memory = (resident > limits.memory_bytes).then_some(End::MemoryLimit);
-            let wall = clock.run_out(limits, wants_reply && closed);
+            let wall = clock.run_out(limits, awaits == Awaits::Reply && closed);
             if let Some(end) = memory.or(printed.passed_limit(cpu, limits)).or(end).or(wall) {
                 break end;
             }

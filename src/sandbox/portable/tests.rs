@@ -39,3 +39,9 @@ fn floods_crashes_garbage_and_sleep_end_a_step() {
     let brief = Limits { cpu: Duration::from_millis(50), ..LIMITS };
     assert!(matches!(end("sleep 9", brief), End::CpuLimit | End::WallLimit));
 }
+
+#[test]
+fn a_released_program_may_close_the_channel_and_live_on() {
+    let step = shell("exec 4>&-; sleep 1; exit 3").release(b"run", &LIMITS).unwrap();
+    assert_eq!(step.end, End::Exited(3));
+}

@@ -103,6 +103,16 @@ fn two_answers_are_flagged_unless_submission_file_names_one() {
 }
 
 #[test]
+fn an_untouched_starter_loses_to_real_work() {
+    let named =
+        Wanted { submission_file: Some("hats.py".into()), starters: [OTHER.to_owned()].into(), ..wanted() };
+    for other in ["final.py", "hats (1).py"] {
+        assert_eq!(work_for(&named, &[("hats.py", OTHER), (other, RIGHT)]).main_text(), RIGHT);
+    }
+    assert_eq!(work_for(&named, &[("hats.py", OTHER), ("notes.py", "x = 1")]).main_text(), OTHER);
+}
+
+#[test]
 fn the_files_of_an_exercise_are_not_the_answer() {
     let files = [
         ("exercise.toml", "reference = 'model.py'\n[[group]]\nchecker = 'judge.py'"),

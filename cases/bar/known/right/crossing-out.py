@@ -1,5 +1,7 @@
 """Crosses out ways of handing out the hats."""
 
+from __future__ import annotations
+
 from itertools import product
 
 

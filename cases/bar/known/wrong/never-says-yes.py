@@ -1,5 +1,7 @@
 """In `beer`, even the last logician does not know."""
 
+from __future__ import annotations
+
 from itertools import product
 
 

@@ -1,5 +1,7 @@
 """In `deduce`, the logicians learn nothing from earlier answers."""
 
+from __future__ import annotations
+
 from itertools import product
 
 

@@ -41,6 +41,7 @@ fn each_way_to_end_is_told_apart() {
         ("os.abort()", End::Signalled(libc::SIGABRT)),
         ("os.write(4, b'passed'); time.sleep(9)", End::BadReply),
         ("replies.close(); os.close(4); time.sleep(9)", End::BadReply),
+        ("time.sleep(0.7); replies.close(); os.close(4); time.sleep(0.1); os._exit(7)", End::Exited(7)),
         ("while time.process_time() < 9: pass", End::CpuLimit),
         ("print('x' * (2 << 20))", End::OutputLimit),
     ];
