@@ -123,6 +123,7 @@ impl Exercise {
                 .collect(),
             module_names: self.imported_names(),
             setup,
+            outputs: self.cases().flat_map(|case| case.answer.writes.keys().cloned()).collect(),
             memory_bytes: self.groups.iter().map(|group| group.limits.memory_bytes).max().unwrap_or_default(),
         };
         let (has_runs, has_calls) = (self.cases().any(Case::is_program), !self.cases().all(Case::is_program));

@@ -71,6 +71,7 @@ struct Live<'a> {
     data: Arc<[File]>,
     memory_bytes: u64,
     requests: usize,
+    had_stdin: bool,
 }
 
 pub struct Runner<'a> {
@@ -150,6 +151,7 @@ impl<'a> Runner<'a> {
                 data: setting.data.clone(),
                 memory_bytes: setting.limits.memory_bytes,
                 requests: 0,
+                had_stdin: false,
             });
         }
         Ok(loaded)
@@ -182,8 +184,15 @@ impl<'a> Runner<'a> {
         if group.fresh && !self.is_untouched() {
             self.reset();
         }
+        // A reader that has met the end of one input would never see the next.
+        let reads = matches!(case.input.action, Action::Call(_)) && !case.input.stdin.is_empty();
+        self.live.take_if(|live| reads && live.had_stdin);
         if std::mem::replace(&mut self.scope, scope) != scope {
             self.history.clear();
+            // What an earlier group wrote must not pass for this one's.
+            self.live.take_if(|live| {
+                live.requests > 0 && group.cases.iter().any(|case| !case.answer.writes.is_empty())
+            });
         }
         let mut first_failure = None;
         for code in &case.before {
@@ -193,13 +202,6 @@ impl<'a> Runner<'a> {
                 observed.obstacle.get_or_insert(Obstacle::Statement(code.clone()));
                 first_failure.get_or_insert(observed);
             }
-        }
-        if let Some(live) = &self.live {
-            case.answer
-                .writes
-                .keys()
-                .filter(|name| !has_file(&group.data, name))
-                .for_each(|name| live.session.forget(name));
         }
         let extras = Extras {
             args: extras.args || case.rules.forbid_mutation,
@@ -255,6 +257,7 @@ impl<'a> Runner<'a> {
     ) -> Result<Outcome, Fault> {
         let outcome = live.session.send(request, stdin, setting.limits)?;
         live.requests += 1;
+        live.had_stdin |= !stdin.is_empty();
         live.memory_bytes = setting.limits.memory_bytes;
         self.live = outcome.ending.leaves_it_alive().then_some(live);
         Ok(outcome)
@@ -297,13 +300,6 @@ impl<'a> Runner<'a> {
         let ((status, files, obstacle), outcome) = self.twice(|runner| {
             let mut session =
                 runner.program.start(Place { data: &group.data, args, stdin: &case.input.stdin })?;
-            // A file that was handed in is not one that the program wrote.
-            let is_code = |name: &str| name == runner.program.source.main;
-            case.answer
-                .writes
-                .keys()
-                .filter(|name| !has_file(&group.data, name) && !is_code(name))
-                .for_each(|name| session.forget(name));
             let loaded = session.load(false, &group.limits)?;
             if !matches!(loaded.ending, Ending::Returned { .. }) {
                 return Ok(((None, Vec::new(), Some(Obstacle::Loading)), loaded));
@@ -337,10 +333,6 @@ fn request_for(action: &Action, scope: usize, extras: Extras) -> Request<'_> {
         Action::Statement(code) => Request::Statement { code, scope },
         Action::Run(_) => Request::Statement { code: "pass", scope },
     }
-}
-
-fn has_file(files: &[File], path: &str) -> bool {
-    files.iter().any(|file| file.path == path)
 }
 
 fn written(session: &Session, case: &Case, group: &Group) -> Result<Vec<Option<String>>, Fault> {

@@ -12,6 +12,7 @@ mod wire;
 #[cfg(test)]
 mod testing;
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -148,6 +149,8 @@ pub struct Usage {
     pub setup: String,
     /// Names under which Python steps import the module.
     pub module_names: Vec<String>,
+    /// The files that the code must write, of which a copy that was handed in is left out.
+    pub outputs: BTreeSet<String>,
     /// The resident memory that the most generous group allows, for runtimes that size a heap.
     pub memory_bytes: u64,
 }

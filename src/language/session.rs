@@ -127,14 +127,16 @@ impl<'a> Program<'a> {
         Ok(session)
     }
 
-    /// The source files that do not stand in the way of a data file.
+    /// The source files that neither stand in the way of a data file nor could pass for output.
     fn files_beside(&self, data: &[File]) -> Vec<File> {
         let is_within =
             |inner: &str, outer: &str| inner.strip_prefix(outer).is_some_and(|rest| rest.starts_with('/'));
         let clashes = |file: &File| {
             data.iter().any(|d| is_within(&d.path, &file.path) || is_within(&file.path, &d.path))
         };
-        self.source.files.iter().filter(|file| !clashes(file)).cloned().collect()
+        let is_output =
+            |file: &File| file.path != self.source.main && self.usage.outputs.contains(&file.path);
+        self.source.files.iter().filter(|file| !clashes(file) && !is_output(file)).cloned().collect()
     }
 }
 
@@ -233,11 +235,6 @@ impl Session<'_> {
     /// The text of a file that the code wrote, cut off just past `limit` bytes.
     pub fn written(&self, path: &str, limit: usize) -> Result<Option<String>, Fault> {
         Ok(self.scratch.read(path, limit).map_err(lost_contact)?.map(|bytes| from_output(&bytes)))
-    }
-
-    /// Removes what an earlier case wrote, so that it cannot pass for this one's.
-    pub fn forget(&self, path: &str) {
-        self.scratch.remove(path);
     }
 
     fn exchange(&mut self, harness: &Harness, request: &[&Value], limits: &Limits) -> Result<Outcome, Fault> {

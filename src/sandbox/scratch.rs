@@ -52,13 +52,6 @@ impl Scratch {
         Ok(Some(bytes))
     }
 
-    /// Removes a file, if it is there, without following links.
-    pub fn remove(&self, relative: &str) {
-        if let Some(relative) = beneath(relative) {
-            folder::remove_file(self.path(), relative);
-        }
-    }
-
     /// Keeps the folder for as long as a process works in it.
     pub(super) fn share(&self) -> Self {
         Self(Arc::clone(&self.0))

@@ -7,6 +7,7 @@ use super::choose::Choice;
 use super::code::{Code, Mentions};
 use super::gather::HandedIn;
 use super::names::{self, harmless, join, original, split_folder, stem};
+use super::package::package_root;
 use super::{Stop, reasons};
 use crate::base::files::File;
 use crate::language::Source;
@@ -33,7 +34,7 @@ pub fn source(handed_in: &HandedIn, choice: &Choice) -> Result<Source, Stop> {
     let home = split_folder(&main.path).0;
     let at_home = helpers.iter().chain([main]).filter(|code| below(home, &code.path).is_some());
     let mentions = Mentions::in_texts(at_home.map(|code| code.text.as_str()));
-    let root = root(home, handed_in, &helpers, &mentions);
+    let root = root(package_root(main, &helpers), handed_in, &helpers, &mentions);
 
     let mut layout = Layout::default();
     let mut main_path = String::new();
@@ -53,7 +54,7 @@ pub fn source(handed_in: &HandedIn, choice: &Choice) -> Result<Source, Stop> {
     Ok(Source { language, main: main_path, files })
 }
 
-/// The main file's folder, or the one above it that also holds what the code asks for, as with
+/// `home`, or the folder above it that also holds what the code asks for, as with
 /// `src/main.c` and `include/list.h`.
 fn root<'a>(home: &'a str, handed_in: &HandedIn, helpers: &[&Code], mentions: &Mentions) -> &'a str {
     let code = helpers.iter().map(|code| (code.path.as_str(), stem(&code.name)));

@@ -13,6 +13,7 @@ mod hard_links;
 mod lms;
 mod names;
 mod notebook;
+mod package;
 mod reasons;
 #[cfg(test)]
 mod tests;

@@ -86,6 +86,11 @@ fn a_prompt_neither_costs_nor_hides_anything() {
     for expected in ["4", "Number? 4"] {
         let cases = case(&format!("stdin = '2'\nstdout = '{expected}'"));
         assert_score(&desk.check_python(&cases, "print(2 * int(input('Number? ')))"), 1.0);
+        let rewraps = "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer, 'utf-8')";
+        assert_score(
+            &desk.check_python(&cases, &format!("{rewraps}\nprint(2 * int(input('Number? ')))")),
+            1.0,
+        );
         let result = desk.check_python(&cases, "print(3 * int(input('Number? ')))");
         assert_eq!(first_failure(&result)["actual"].as_str().unwrap().trim_end(), expected.replace('4', "6"));
     }
@@ -124,6 +129,44 @@ fn texts_that_look_alike_are_shown_apart() {
             .run(&["check", "cases.toml", "work.py"])
             .exits(1)
             .says(shown);
+    }
+}
+
+#[test]
+fn a_file_counts_if_the_code_wrote_it_however_soon() {
+    needs!("gcc");
+    let desk = Desk::new();
+    desk.write(
+        "cases.toml",
+        case("writes.'out.txt' = 'hi'") + &"[[group.case]]\nwrites.'out.txt' = 'hi'\n".repeat(49),
+    );
+    desk.write("quick.c", "#include <stdio.h>\nint main() { fputs(\"hi\", fopen(\"out.txt\", \"w\")); }");
+    assert_score(&desk.check("cases.toml", "quick.c"), 50.0);
+    desk.write("idle/main.c", "int main() {}").write("idle/out.txt", "hi");
+    assert_score(&desk.check("cases.toml", "idle"), 0.0);
+}
+
+#[test]
+fn a_file_lasts_from_one_call_to_the_next() {
+    needs!("python3");
+    let desk = Desk::new();
+    let cases = case("call = 'log(1)'\nwrites.log = '1'\n[[group.case]]\ncall = 'log(2)'\nwrites.log = '12'");
+    let appends = "file = open('log', 'w')\ndef log(n): print(n, end='', file=file, flush=True)";
+    assert_score(&desk.check_python(&cases, appends), 2.0);
+    assert_score(&desk.check_python(&cases, "def log(n): open('log', 'w').write(str(n))"), 1.0);
+}
+
+#[test]
+fn each_call_can_read_its_input_to_the_end() {
+    needs!("python3", "node");
+    let desk = Desk::new();
+    let ask = |text: &str| format!("call = 'ask()'\nstdin = '{text}'\nreturns = \"'{text}'\"");
+    desk.write("cases.toml", case(&format!("{}\n[[group.case]]\n{}", ask("a"), ask("b"))));
+    for (file, code) in [
+        ("a.py", "def ask():\n    with open(0) as file: return file.read()"),
+        ("a.js", "async function ask() { for await (const part of process.stdin) return String(part); }"),
+    ] {
+        assert_score(&desk.write(file, code).check("cases.toml", file), 2.0);
     }
 }
 

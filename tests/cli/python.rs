@@ -54,6 +54,25 @@ fn a_students_own_modules_come_first_and_leave_the_harness_working() {
 }
 
 #[test]
+fn the_answer_may_be_part_of_a_package() {
+    needs!("python3");
+    for import in
+        ["from lab.util import ONE", "from .util import ONE", "from lab import ONE", "from util import ONE"]
+    {
+        let desk = Desk::new();
+        desk.write("cases.toml", one_case()).write("work/src/lab/util.py", "ONE = 1");
+        desk.write("work/src/lab/__init__.py", "from .util import ONE");
+        desk.write("work/src/lab/answer.py", format!("{import}\ndef f(): return [ONE]"));
+        let result = desk.check("cases.toml", "work");
+        assert_eq!(
+            (&result["score"], &result["warnings"]),
+            (&json!(1), &json!(null)),
+            "{import}\n{result:#}"
+        );
+    }
+}
+
+#[test]
 fn installed_packages_can_be_imported() {
     needs!("python3");
     let has_numpy = |python: &&str| {

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::base::files::File;
-use crate::base::text::from_output;
+use crate::base::text::{clip, from_output};
 use crate::language::compiler::{
     Attempt, Compiler, as_argument, code_files, executable, has_extension, strings, student_files,
 };
@@ -65,14 +65,25 @@ impl Toolchain for Driver {
         if whole.succeeded() {
             return Ok(self.built(whole));
         }
-        // The trouble may be in a stray file that the program does not need.
-        if units.len() > 1 && whole.was_refused() {
-            let alone = self.compile(job, &files, &units[..1])?;
-            if alone.succeeded() {
-                let mut built = self.built(alone);
-                built
-                    .warnings
-                    .push(format!("Only {} was used: it does not build with the other files.", units[0]));
+        // The trouble may be in a unit test or a stray file, which the program does not need.
+        let is_suspect = |path: &str| {
+            let has_error = |line: &str| line.starts_with(&format!("{path}:")) && line.contains("error: ");
+            path.to_lowercase().contains("test") || whole.said.lines().any(has_error)
+        };
+        let trusted: Vec<&str> =
+            units.iter().copied().filter(|path| *path == units[0] || !is_suspect(path)).collect();
+        let mut choices = vec![&trusted[..], &units[..1]];
+        choices.dedup();
+        for fewer in choices.into_iter().filter(|fewer| whole.was_refused() && fewer.len() < units.len()) {
+            let attempt = self.compile(job, &files, fewer)?;
+            if attempt.succeeded() {
+                let left_out: Vec<&str> =
+                    units.iter().copied().filter(|path| !fewer.contains(path)).collect();
+                let mut built = self.built(attempt);
+                let names = clip(&left_out.join(", "), 300);
+                built.warnings.push(format!(
+                    "Your program was built without {names}, since it does not build with all its files."
+                ));
                 return Ok(built);
             }
         }

@@ -37,7 +37,11 @@ fn a_main_that_is_switched_off_does_not_make_a_helper_a_program() {
 
 #[test]
 fn a_stray_file_costs_a_warning() {
-    runs(&[("a.c", "int main(void) {}"), ("notes.c", "to do")], &[], "Exited(0), warned Only a.c was used…");
+    runs(&[("a.c", "int main(void) {}"), ("notes.c", "to do")], &[], "Exited(0), warned …without notes.c,…");
+    let main = ("a.c", "int two(void); int main(void) { return two(); }");
+    let files = [main, ("two.c", "int two(void) { return 2; }"), ("spec.c", "#include <no/framework.h>")];
+    runs(&files, &[], "Exited(2), warned …without spec.c,…");
+    runs(&[main, ("two.c", "int two(void) { return x; }")], &[], "broken: …two.c:1:…");
 }
 
 #[test]

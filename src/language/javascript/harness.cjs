@@ -98,14 +98,20 @@ function failure(error) {
 }
 
 /**
- * Waits for a promise, or for an error in a callback that would have left it waiting for ever.
+ * Waits for a promise, or for what would leave it waiting for ever: an error in a callback, or
+ * nothing left to do.
  * @param {Promise<unknown>} promise
  * @returns {Promise<unknown>}
  */
 function settled(promise) {
   return new Promise((resolve, reject) => {
-    process.once('uncaughtException', reject);
-    promise.then(resolve, reject).finally(() => process.off('uncaughtException', reject));
+    // By way of the event loop, or Node.js would give this warning only once.
+    const stalled = () =>
+      setImmediate(reject, new Error('a promise never settled; is it waiting for input?'));
+    process.once('uncaughtException', reject).once('beforeExit', stalled);
+    promise
+      .finally(() => process.off('uncaughtException', reject).off('beforeExit', stalled))
+      .then(resolve, reject);
   });
 }
 

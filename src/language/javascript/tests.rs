@@ -52,6 +52,9 @@ if (require.main === module) process.exit(1);
 
 #[test]
 fn functions_outlast_a_failure_at_the_top_level() {
+    let waits = "function one() { return 1; }\nconst never = () => new Promise(() => {});\nawait never();";
+    let stalled = "Error: a promise never settled…";
+    calls(&[("a.mjs", waits)], &[("load", stalled), ("never()", stalled), ("one()", "1")]);
     let scripts = [
         "const one = () => 1;\nnull.x;\nfunction two() { return 2; }",
         "export const one = () => 1;\nnull.x;\nfunction two() { return 2; }",

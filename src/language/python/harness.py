@@ -89,8 +89,14 @@ def restore_what_students_expect(module_path: list[str]) -> None:
     """Does what `site` would have done, at a fraction of its cost."""
     plain_input, plain_print = input, print
 
+    def reaches_the_grader() -> bool:
+        try:
+            return sys.stdout.fileno() == 1
+        except Exception:  # The student may have put anything in its place.
+            return False
+
     def marked_input(prompt: object = "") -> str:
-        if prompt == "" or sys.stdout is not sys.__stdout__:
+        if prompt == "" or not reaches_the_grader():
             return plain_input(prompt)
         plain_print(PROMPT % (prompt,), end="")
         return plain_input()
@@ -196,7 +202,12 @@ class Submission:
         self.module = sys.modules[name] = type(sys)(name)
         self.module.__file__ = f"{self.folder}/{file}"
         sys.argv[0] = file
-        sys.path.insert(0, self.module.__file__.rpartition("/")[0])
+        package = file.split("/")[:-1]
+        for depth in range(len(package) + 1):
+            sys.path.insert(0, "/".join([self.folder, *package[:depth]]))
+        if package:
+            # So that relative imports work, as under `python -m`.
+            self.module.__spec__ = type(vars(sys)["__spec__"])(".".join([*package, name]), None)
         with open(file, "rb") as stream:
             source = self.source = stream.read()
         self.code = without_trailing_statements(source, file) if definitions_only else compiled(source, file, "exec")

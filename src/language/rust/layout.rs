@@ -26,9 +26,9 @@ pub fn module_path(main: &str, path: &str, main_code: &str) -> Option<String> {
     main_code.contains(&format!("mod {name};")).then(|| format!("{name}::"))
 }
 
-/// The `lib.rs` beside `main`.
+/// The `lib.rs` beside `main`, or beside its folder `bin`.
 pub fn library<'a>(files: &'a [File], main: &str) -> Option<&'a str> {
-    let path = beside(main, "lib.rs");
+    let path = beside(main, "lib.rs").replace("bin/lib.rs", "lib.rs");
     files.iter().map(|file| file.path.as_str()).find(|other| *other == path && *other != main)
 }
 

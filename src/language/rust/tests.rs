@@ -120,6 +120,7 @@ fn a_program_may_use_the_library_beside_it() {
         ["use lab_1::two;\nfn main() { print!(\"{}\", two()) }", "fn main() { print!(\"{}\", lab::two()) }"]
     {
         runs(&[("src/main.rs", main), library], &[], "Exited(0), printed 2");
+        runs(&[("src/bin/go.rs", main), library], &[], "Exited(0), printed 2");
         runs(&[("src/main.rs", main), ("src/lib.rs", "pub fn two() {")], &[], "broken: …src/lib.rs:1:…");
     }
 }

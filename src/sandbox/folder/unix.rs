@@ -46,13 +46,6 @@ pub fn open_plain_file(root: &Path, relative: &Path) -> io::Result<Option<File>>
     }
 }
 
-pub fn remove_file(root: &Path, relative: &Path) {
-    if let Ok((parent, name)) = open_parent(root, relative) {
-        let _ = unlinkat(&parent, name, AtFlags::empty())
-            .or_else(|_| unlinkat(&parent, name, AtFlags::REMOVEDIR));
-    }
-}
-
 /// Removes a folder in which no process works any more.
 ///
 /// Inner folders are moved up to the top before they are emptied, so no depth can exhaust the

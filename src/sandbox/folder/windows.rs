@@ -19,12 +19,6 @@ pub fn open_plain_file(root: &Path, relative: &Path) -> io::Result<Option<File>>
     Ok(plain_file(root, relative).and_then(|path| File::open(path).ok()))
 }
 
-pub fn remove_file(root: &Path, relative: &Path) {
-    if let Some(path) = plain_file(root, relative) {
-        let _ = fs::remove_file(path);
-    }
-}
-
 /// A killed process holds on to its working folder for a moment, so this tries for a second.
 pub fn remove_all(path: &Path) {
     for _ in 0..50 {

@@ -5,6 +5,7 @@ use serde_json::json;
 use super::*;
 use crate::language::c::C;
 use crate::language::java::JAVA;
+use crate::language::rust::RUST;
 
 #[test]
 fn a_changed_name_is_put_back() {
@@ -51,6 +52,18 @@ fn wrapping_and_junk_go_while_modules_and_data_stay() {
 fn the_root_rises_to_what_the_code_asks_for() {
     let files = [("lab/src/hats.py", "open('words.txt')"), ("lab/words.txt", ""), ("notes.txt", "")];
     assert_eq!(work(&files).paths(), ["src/hats.py", "words.txt"]);
+}
+
+#[test]
+fn the_root_rises_to_a_package_only_where_the_code_needs_it() {
+    let paths = |code: &str| {
+        work(&[("lab/hats.py", format!("{code}\n{RIGHT}").as_str()), ("lab/__init__.py", "")]).paths()
+    };
+    assert_eq!(paths("import math"), ["__init__.py", "hats.py"]);
+    assert_eq!(paths("import lab"), ["lab/__init__.py", "lab/hats.py"]);
+    let program = Wanted { languages: vec![&RUST], functions: Vec::new(), ..wanted() };
+    let files = [("src/bin/go.rs", "fn main() {}"), ("src/lib.rs", "")];
+    assert_eq!(work_for(&program, &files).paths(), ["bin/go.rs", "lib.rs"]);
 }
 
 #[test]

@@ -189,9 +189,6 @@ fn what_a_process_leaves_cannot_mislead_the_grader() {
             assert_eq!(scratch.read(name, 99).unwrap(), None, "{name}");
         }
         assert_eq!(scratch.read("1/plain", 3).unwrap().unwrap(), b"0123");
-        scratch.remove("1/plain");
-        scratch.remove("door/secret");
-        assert_eq!(scratch.read("1/plain", 3).unwrap(), None);
         let path = scratch.path().to_owned();
         drop((scratch, process));
         assert!(!path.exists() && secret.exists());
