@@ -9,7 +9,7 @@ use super::{STARTER, read_folder};
 use crate::base::fault::Fault;
 use crate::base::files::{File, lay_out};
 use crate::base::text::{clip, count};
-use crate::exercise::{Answer, Case, Code, Exercise, Expected, Group, Judge};
+use crate::exercise::{Action, Answer, Case, Code, Exercise, Expected, Group, Judge};
 use crate::grade::results::{Grading, Heading, Status, Verdict};
 use crate::grade::{Grader, Marked, Scope, Shard};
 use crate::sandbox::Sandbox;
@@ -49,6 +49,7 @@ pub fn validate(exercise: Exercise, sandbox: &Sandbox, jobs: usize) -> Result<Va
             .extend(mark_all(&grader, &files, jobs)?.iter().map(|marked| finding(folder, marked, must_pass)));
     }
     findings.extend(grader.exercise.groups.iter().filter_map(idleness).map(|text| (Finding::Warning, text)));
+    findings.extend(grader.exercise.groups.iter().filter_map(unwatched).map(|text| (Finding::Warning, text)));
     let heading = grader.heading();
     findings.splice(0..0, examine_reference(&mut grader)?);
     Ok(Validation { heading, findings })
@@ -78,6 +79,17 @@ fn idleness(group: &Group) -> Option<String> {
             "`extract` finds nothing in the answer to {input} in “{name}”, so printing nothing passes"
         ))
     }
+}
+
+/// Where `forbid_mutation` is set on Python whose arguments the grader cannot see.
+fn unwatched(group: &Group) -> Option<String> {
+    let is_unwatched =
+        |case: &&Case| case.rules.forbid_mutation && matches!(case.input.action, Action::Expression(_));
+    let input = clip(&group.cases.iter().find(is_unwatched)?.input.to_string().replace('\n', "\\n"), 100);
+    Some(format!(
+        "`forbid_mutation` does nothing for {input} in “{}”: it needs a call on positional literals",
+        group.name
+    ))
 }
 
 /// Grades the files as a class, just as `grade` would.

@@ -38,6 +38,10 @@ pub fn refined(outer: &Arc<Rules>, keys: Option<&CompareKeys>, file: &Origin) ->
         })?),
         None => outer.extract.clone(),
     };
+    let ignore_case = keys.ignore_case.unwrap_or(outer.ignore_case);
+    let extract = extract.map(|pattern| {
+        regex::RegexBuilder::new(pattern.as_str()).case_insensitive(ignore_case).build().unwrap_or(pattern)
+    });
     let loose = keys.types.map(|types| types == Types::Loose);
     Ok(Arc::new(Rules {
         any_sequence: keys.any_sequence.or(loose).unwrap_or(outer.any_sequence),
@@ -49,7 +53,7 @@ pub fn refined(outer: &Arc<Rules>, keys: Option<&CompareKeys>, file: &Origin) ->
         extract,
         whitespace: keys.whitespace.unwrap_or(outer.whitespace),
         ellipsis: keys.ellipsis.unwrap_or(outer.ellipsis),
-        ignore_case: keys.ignore_case.unwrap_or(outer.ignore_case),
+        ignore_case,
         ignore_order: keys.ignore_order.unwrap_or(outer.ignore_order),
         forbid_mutation: keys.forbid_mutation.unwrap_or(outer.forbid_mutation),
     }))

@@ -94,7 +94,7 @@ impl<'a> Arbiter<'a> {
         let call = Call { function: "check".to_owned(), args: args.into() };
         let ruled = match (&self.group.judge, &mut self.runner) {
             (Judge::Checker(Code::BuiltIn(checker)), _) => {
-                (checker.check)(&call.args[0], &call.args[1], &call.args[2])
+                (checker.check)(&call.args[1], &call.args[2], &case.rules)
             }
             (_, Some(runner)) => {
                 let request = Request::Call { call: &call, wants_args: false, wants_repr: false };

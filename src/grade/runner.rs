@@ -189,10 +189,10 @@ impl<'a> Runner<'a> {
         self.live.take_if(|live| reads && live.had_stdin);
         if std::mem::replace(&mut self.scope, scope) != scope {
             self.history.clear();
-            // What an earlier group wrote must not pass for this one's.
-            self.live.take_if(|live| {
-                live.requests > 0 && group.cases.iter().any(|case| !case.answer.writes.is_empty())
-            });
+            // What an earlier group did to the files, or was skipped before doing, must not count here.
+            let uses_files =
+                !group.data.is_empty() || group.cases.iter().any(|case| !case.answer.writes.is_empty());
+            self.live.take_if(|live| live.requests > 0 && uses_files);
         }
         let mut first_failure = None;
         for code in &case.before {

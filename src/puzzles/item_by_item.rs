@@ -4,7 +4,7 @@ use super::Ruling;
 use crate::value::Value;
 use crate::value::compare::Rules;
 
-pub fn check(_given: &Value, actual: &Value, expected: &Value) -> Result<Ruling, String> {
+pub fn check(actual: &Value, expected: &Value, rules: &Rules) -> Result<Ruling, String> {
     let (noun, wanted) = parts(expected).ok_or_else(|| {
         format!("item-by-item needs an answer that is a list, a tuple or text, not {}", expected.kind())
     })?;
@@ -12,8 +12,14 @@ pub fn check(_given: &Value, actual: &Value, expected: &Value) -> Result<Ruling,
         let message = format!("This is {}, and {} is wanted.", actual.kind(), expected.kind());
         return Ok(Ruling { share: 0.0, message: Some(message) });
     };
-    let rules = Rules { any_sequence: true, ..Rules::default() };
-    let right = wanted.iter().zip(&found).filter(|(wanted, found)| rules.matches(wanted, found)).count();
+    let rules = Rules { any_sequence: true, ignore_order: false, extract: None, ..rules.clone() };
+    let is_right = |pair: &(&Value, &Value)| match (expected, pair) {
+        (Value::Str(_), (Value::Str(wanted), Value::Str(found))) => {
+            rules.text_difference(wanted, found).is_none()
+        }
+        (_, (wanted, found)) => rules.matches(wanted, found),
+    };
+    let right = wanted.iter().zip(&found).filter(is_right).count();
     // Extra items count against the share, or padding would be free.
     let total = wanted.len().max(found.len());
     if right == total {

@@ -10,6 +10,7 @@ mod strategies;
 
 pub use hats::{Colour, say, see};
 
+use crate::value::compare::Rules;
 use crate::value::{Call, Value};
 
 /// A solution that answers an exercise's cases. An `Err` says why it refuses an input.
@@ -82,7 +83,7 @@ pub static REFEREES: &[Referee] = &[
 #[derive(Debug)]
 pub struct Checker {
     pub name: &'static str,
-    pub check: fn(given: &Value, actual: &Value, expected: &Value) -> Result<Ruling, String>,
+    pub check: fn(actual: &Value, expected: &Value, rules: &Rules) -> Result<Ruling, String>,
 }
 
 pub static CHECKERS: &[Checker] = &[Checker { name: "item-by-item", check: item_by_item::check }];

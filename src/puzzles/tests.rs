@@ -201,10 +201,13 @@ fn a_reference_says_why_it_refuses() {
 fn item_by_item_gives_the_share_that_is_in_place() {
     let check = |actual, expected| {
         let [actual, expected] = [actual, expected].map(|text| Value::parse(text).unwrap());
-        item_by_item::check(&Value::None, &actual, &expected).map(|ruling| ruling.share)
+        let rules = Rules { tolerance: Some(0.01), ..Rules::default() };
+        item_by_item::check(&actual, &expected, &rules).map(|ruling| ruling.share)
     };
     assert_eq!(check("[1, 2]", "(1, 2)"), Ok(1.0));
     assert_eq!(check("[]", "[]"), Ok(1.0));
+    assert_eq!(check("[0.501, 0.6]", "[0.5, 0.5]"), Ok(0.5));
+    assert_eq!(check("'mean 0.501'", "'mean 0.5'"), Ok(1.0));
     assert_eq!(check("[1, 0, 3]", "[1, 2, 3, 4]"), Ok(0.5));
     assert_eq!(check("[1, 2, 3, 4]", "[1]"), Ok(0.25));
     assert_eq!(check(r"'a \r\nx\n\n'", r"'a\nb\n'"), Ok(0.5));

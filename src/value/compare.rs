@@ -232,7 +232,8 @@ pub fn common_prefix(a: &str, b: &str, ignore_case: bool) -> usize {
     a.chars().zip(b.chars()).take_while(same).count()
 }
 
-fn entries(pairs: &[(Value, Value)]) -> Vec<Value> {
+/// A dict's pairs as tuples.
+pub fn entries(pairs: &[(Value, Value)]) -> Vec<Value> {
     pairs.iter().map(|(key, value)| Value::Tuple(vec![key.clone(), value.clone()])).collect()
 }
 

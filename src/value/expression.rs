@@ -171,9 +171,21 @@ impl SyntaxError {
     }
 }
 
+/// What may stand in a set or as a key.
+#[derive(Clone, Copy, PartialEq)]
+enum Keys {
+    Any,
+    Hashable,
+}
+
 impl Expression {
+    /// An answer may hold sets of sets or of lists, as `frozenset` and other languages make them.
     pub fn literal(&self) -> Result<Value, SyntaxError> {
-        self.evaluate(&|other| {
+        self.literal_with(Keys::Any)
+    }
+
+    fn literal_with(&self, keys: Keys) -> Result<Value, SyntaxError> {
+        self.evaluate_at(0, keys, &|other| {
             let message = match &other.form {
                 Form::Name(name) => match name.as_str() {
                     "true" | "false" | "none" => {
@@ -193,7 +205,7 @@ impl Expression {
         match &self.form {
             Form::Call { function, args, keywords } if keywords.is_empty() => Ok(Call {
                 function: function.clone(),
-                args: args.iter().map(Self::literal).collect::<Result<_, _>>()?,
+                args: args.iter().map(|arg| arg.literal_with(Keys::Hashable)).collect::<Result<_, _>>()?,
             }),
             _ => Err(SyntaxError::new(self.offset, "expected a call on literals, such as see('RB')")),
         }
@@ -204,20 +216,21 @@ impl Expression {
         &self,
         other: &impl Fn(&Self) -> Result<Value, SyntaxError>,
     ) -> Result<Value, SyntaxError> {
-        self.evaluate_at(0, other)
+        self.evaluate_at(0, Keys::Hashable, other)
     }
 
     fn evaluate_at(
         &self,
         depth: usize,
+        keys: Keys,
         other: &impl Fn(&Self) -> Result<Value, SyntaxError>,
     ) -> Result<Value, SyntaxError> {
         if depth > MAX_DEPTH {
             return Err(too_deep(self.offset));
         }
-        let inner = |item: &Self| item.evaluate_at(depth + 1, other);
+        let inner = |item: &Self| item.evaluate_at(depth + 1, keys, other);
         let key = |item: &Self| match inner(item)? {
-            value if value.is_hashable() => Ok(value),
+            value if keys == Keys::Any || value.is_hashable() => Ok(value),
             _ => Err(SyntaxError::new(
                 item.offset,
                 "a list, set or dict cannot be a key or in a set; use a tuple",

@@ -23,6 +23,7 @@ fn literals_print_as_python_prints_them() {
         (r"'\x00\u00e9\101\q\u200b'", r"'\x00éA\\q\u200b'"),
         (r"rb'\n' b'\xff'", r"b'\\n\xff'"),
         ("{1: 2, 3: 4, 1: 5,}  # note", "{1: 5, 3: 4}"),
+        ("{set(), {1}, [2]}", "{set(), {1}, [2]}"),
         ("[set(), {}, {1, 1}]", "[set(), {}, {1}]"),
     ] {
         assert_eq!(Value::parse(written).unwrap().to_string(), printed);
@@ -31,13 +32,13 @@ fn literals_print_as_python_prints_them() {
 
 #[test]
 fn a_bad_literal_is_pointed_at() {
+    assert!(Call::parse("f({[1]: 2})").unwrap_err().message.contains("use a tuple"));
     for (text, offset, words) in [
         ("R", 0, "'R'"),
         ("[true]", 1, "True"),
         ("(1, 2", 5, "`,` or `)`"),
         ("[‘R’]", 1, "typographic quote"),
         ("'R’", 0, "typographic quote"),
-        ("{[1]: 2}", 1, "use a tuple"),
         ("007", 0, "not a number"),
         (r"'\ud800'", 1, "names no character"),
     ] {

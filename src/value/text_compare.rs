@@ -10,9 +10,13 @@ impl Rules {
         if expected == actual {
             return None;
         }
+        // `Name: ...` needs the space that ends `Name: `.
+        let untrimmed = (self.extract.is_none() && self.whitespace != Whitespace::Exact)
+            .then(|| actual.trim_end_matches('\n'));
         let (expected, actual) = (self.normalised(expected), self.normalised(actual));
         let at = self.first_text_difference(&expected, &actual)?;
-        if self.ellipsis && self.fits_around_ellipses(&expected, &actual) {
+        let mut forms = std::iter::once(actual.as_str()).chain(untrimmed);
+        if self.ellipsis && forms.any(|actual| self.fits_around_ellipses(&expected, actual)) {
             return None;
         }
         if self.ignore_order && self.has_tolerance() {

@@ -48,11 +48,31 @@ fn validate_warns_of_cases_that_doing_nothing_passes() {
     desk.write("solution.py", "def order(xs): xs.sort()");
     for (case, warning) in [
         ("call = 'order([2, 1])'", "an empty function passes"),
+        ("call = '[order(xs=[1])]'\ncompare.forbid_mutation = true", "`forbid_mutation` does nothing"),
         ("stdout = 'total 3'\ncompare.extract = 'Total (.)'", "printing nothing passes"),
     ] {
         let reference = if case.starts_with("call") { "reference = 'solution.py'" } else { "" };
         desk.write("lab.toml", format!("{reference}\n[[group]]\nname = 'all'\n[[group.case]]\n{case}"));
         desk.run(&["validate", "lab.toml"]).exits(0).says(warning);
+    }
+}
+
+#[test]
+fn unusual_answers_reach_a_checker_and_a_pack_whole() {
+    needs!("python3");
+    let desk = Desk::new();
+    let right = "def huge(): return 10 ** 5000\ndef subsets(): return {frozenset(), frozenset([1])}";
+    let cases = "reference = 'solution.py'
+        [[group]]\nname = 'plain'\ncase = [{ call = 'huge()' }, { call = 'subsets()' }]
+        [[group]]\nname = 'checked'\nchecker = 'same.py'\ncase = [{ call = 'subsets()' }]";
+    desk.write("lab/exercise.toml", cases).write("lab/solution.py", right).write("work.py", right);
+    desk.write(
+        "lab/same.py",
+        "def check(given, actual, expected): return frozenset([1]) in actual & expected",
+    );
+    desk.run(&["export", "lab", "--for", "students", "--out", "pack"]).exits(0);
+    for exercise in ["lab", "pack"] {
+        desk.run(&["check", exercise, "work.py"]).exits(0).says("3/3");
     }
 }
 

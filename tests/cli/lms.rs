@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Read, Write};
 
-use crate::support::{Desk, Ran, has};
+use crate::support::{Desk, Ran, has, needs};
 
 pub const EXERCISE: &str = r#"
 title = "Double"
@@ -168,4 +168,23 @@ fn gradescope_into_canvas() {
     let header = "Student,ID,SIS User ID,SIS Login ID,Section,Double (1)\n";
     fill_in(&desk, "canvas", format!("{header}Roe,42,42,lr,A,\nQuill,7,0042,mq,A,\n")).exits(0);
     assert_eq!(desk.read("upload.csv"), format!("{header}Roe,42,42,lr,A,\nQuill,7,0042,mq,A,10\n"));
+}
+
+#[test]
+fn a_course_tells_namesakes_apart_by_id() {
+    needs!("python3");
+    let desk = Desk::new();
+    for (lab, students) in [("a", &["kim_33", "lee_11", "lee_22"][..]), ("b", &["kim_44", "lee_22"])] {
+        desk.write(
+            &format!("cases/{lab}/exercise.toml"),
+            "[[group]]\nname = 'all'\ncase = [{ stdout = '1' }]",
+        );
+        for student in students {
+            desk.write(&format!("submissions/{lab}/{student}_900_work.py"), "print(1)");
+        }
+    }
+    desk.run(&["grade"]).exits(0);
+    let grades = desk.read("reports/grades.csv");
+    let totals: Vec<_> = grades.lines().skip(1).map(|row| row.split(",2,graded").next().unwrap()).collect();
+    assert_eq!(totals, ["kim (33),1", "kim (44),1", "lee (11),1", "lee (22),2"]);
 }

@@ -61,6 +61,17 @@ fn another_assignments_grades_are_overwritten_only_on_request() {
 }
 
 #[test]
+fn a_column_with_a_longer_number_is_another_assignments() {
+    let desk = Desk::new();
+    write_results(&desk, "out", "Lab 1", &[("roelee", "7", Some(8.5))]);
+    let roster = |column: &str| {
+        format!("Student,ID,Section,{column} (1),Quiz (2)\nPoints Possible,,,10,10\nRoe,7,A,,\n")
+    };
+    fill_in(&desk, "canvas", roster("Lab 1.5")).exits(0).says("so one was added");
+    fill_in(&desk, "canvas", roster("Lab 1. Hats")).exits(0).says("in the column \"Lab 1. Hats");
+}
+
+#[test]
 fn a_doubtful_match_is_left_out_and_listed() {
     let marks = [
         ("Mara Quill", "", Some(1.0)),

@@ -157,6 +157,17 @@ fn a_file_lasts_from_one_call_to_the_next() {
 }
 
 #[test]
+fn each_group_finds_the_data_as_it_was_given() {
+    needs!("python3");
+    let desk = Desk::new();
+    let group =
+        |name: &str| format!("[[group]]\nname = '{name}'\ncase = [{{ call = 'add()', returns = 2 }}]\n");
+    let cases = format!("data = ['list']\n{}{}", group("one"), group("two"));
+    let code = "def add():\n    open('list', 'a').write('b')\n    return len(open('list').read())";
+    assert_score(&desk.write("list", "a").check_python(&cases, code), 2.0);
+}
+
+#[test]
 fn each_call_can_read_its_input_to_the_end() {
     needs!("python3", "node");
     let desk = Desk::new();

@@ -58,7 +58,13 @@ def failure(error: BaseException, word: str = "raised") -> bytes:
 def returned(value: object, args: object, wants_repr: bool) -> bytes:
     # The value is read first, so that its __repr__ cannot change it.
     head = b"p4:s8:returned" + encode(value) + encode(args)
-    return head + encode(repr(value)[:MAX_REPR] if wants_repr and value is not None else None)
+    try:
+        return head + encode(repr(value)[:MAX_REPR] if wants_repr and value is not None else None)
+    except ValueError as error:
+        if "integer string conversion" not in str(error):
+            raise
+        # Python refuses to write a long integer, and the grader can.
+        return head + encode(None)
 
 
 class Defaults:

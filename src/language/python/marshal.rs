@@ -5,6 +5,7 @@ use num_bigint::Sign;
 use num_traits::ToPrimitive;
 
 use crate::value::Value;
+use crate::value::compare::entries;
 
 /// A tuple of these items.
 pub fn encode(items: &[&Value]) -> Vec<u8> {
@@ -37,13 +38,31 @@ fn put(out: &mut Vec<u8>, value: &Value) {
         Value::Bytes(bytes) => put_bytes(out, b's', bytes),
         Value::List(items) => put_items(out, b'[', items.iter()),
         Value::Tuple(items) => put_items(out, b'(', items.iter()),
-        Value::Set(items) => put_items(out, b'<', items.iter()),
+        Value::Set(items) => put_keys(out, b'<', items),
         Value::Dict(pairs) => {
             out.push(b'{');
-            pairs.iter().flat_map(|(key, value)| [key, value]).for_each(|part| put(out, part));
+            for (key, value) in pairs {
+                put_key(out, key);
+                put(out, value);
+            }
             out.push(b'0');
         }
     }
+}
+
+/// In a set or as a key, a set goes as a `frozenset` and another language's list as a tuple.
+fn put_key(out: &mut Vec<u8>, value: &Value) {
+    match value {
+        Value::Set(items) => put_keys(out, b'>', items),
+        Value::List(items) | Value::Tuple(items) => put_keys(out, b'(', items),
+        Value::Dict(pairs) => put_keys(out, b'>', &entries(pairs)),
+        _ => put(out, value),
+    }
+}
+
+fn put_keys(out: &mut Vec<u8>, code: u8, items: &[Value]) {
+    put_head(out, code, items.len() as i32);
+    items.iter().for_each(|item| put_key(out, item));
 }
 
 fn put_head(out: &mut Vec<u8>, code: u8, number: i32) {

@@ -159,8 +159,18 @@ fn existing_column(
     })
 }
 
+/// The `1.5` of `Lab 1.5` is one word, so that this is not taken for `Lab 1`.
 fn words(text: &str) -> String {
-    text.split(|c: char| !c.is_alphanumeric())
+    let is_digit = |part: Option<char>| part.is_some_and(|c| c.is_ascii_digit());
+    let is_inside_number = |at: usize, c: char| {
+        ".,-".contains(c)
+            && is_digit(text[..at].chars().next_back())
+            && is_digit(text[at + 1..].chars().next())
+    };
+    let joined: String =
+        text.char_indices().map(|(at, c)| if is_inside_number(at, c) { 'x' } else { c }).collect();
+    joined
+        .split(|c: char| !c.is_alphanumeric())
         .map(fold)
         .filter(|word| !word.is_empty())
         .collect::<Vec<_>>()
