@@ -88,7 +88,7 @@ pub fn starters(exercise: &Exercise) -> Result<Vec<(&'static Language, Vec<File>
 /// The statement and the pictures that it shows.
 pub fn statement(exercise: &Exercise) -> Result<Vec<File>, Fault> {
     let location = &exercise.location;
-    let names = if location.is_single_file() { Vec::new() } else { location.list("", 3) };
+    let names = location.list_own("", 3);
     if !names.iter().any(|name| name == STATEMENT) {
         return Ok(Vec::new());
     }

@@ -37,8 +37,8 @@ fn read(location: &Location, path: &str) -> Result<File, Fault> {
 
 /// The files beneath one of an exercise's own folders, by their paths within it.
 fn read_folder(location: &Location, folder: &str) -> Result<Vec<File>, Fault> {
-    let names = if location.is_single_file() { Vec::new() } else { location.list(folder, usize::MAX) };
-    names
+    location
+        .list_own(folder, usize::MAX)
         .into_iter()
         .map(|path| Ok(File { path: path.clone(), ..read(location, &format!("{folder}/{path}"))? }))
         .collect()

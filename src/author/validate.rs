@@ -8,7 +8,7 @@ use super::handout::starters;
 use super::{STARTER, read_folder};
 use crate::base::fault::Fault;
 use crate::base::files::{File, lay_out};
-use crate::base::text::{clip, count};
+use crate::base::text::{clip_line, count};
 use crate::exercise::{Action, Answer, Case, Code, Exercise, Expected, Group, Judge};
 use crate::grade::results::{Grading, Heading, Status, Verdict};
 use crate::grade::{Grader, Marked, Scope, Shard};
@@ -73,8 +73,7 @@ fn idleness(group: &Group) -> Option<String> {
             "every answer in “{name}” is None, so an empty function passes. A change to an argument is not judged: have the function return it"
         ))
     } else {
-        let input =
-            clip(&group.cases.iter().find(extracts_nothing)?.input.to_string().replace('\n', "\\n"), 100);
+        let input = clip_line(&group.cases.iter().find(extracts_nothing)?.input.to_string(), 100);
         Some(format!(
             "`extract` finds nothing in the answer to {input} in “{name}”, so printing nothing passes"
         ))
@@ -85,7 +84,7 @@ fn idleness(group: &Group) -> Option<String> {
 fn unwatched(group: &Group) -> Option<String> {
     let is_unwatched =
         |case: &&Case| case.rules.forbid_mutation && matches!(case.input.action, Action::Expression(_));
-    let input = clip(&group.cases.iter().find(is_unwatched)?.input.to_string().replace('\n', "\\n"), 100);
+    let input = clip_line(&group.cases.iter().find(is_unwatched)?.input.to_string(), 100);
     Some(format!(
         "`forbid_mutation` does nothing for {input} in “{}”: it needs a call on positional literals",
         group.name
@@ -141,12 +140,7 @@ fn first_failure(grading: &Grading) -> Option<(Verdict, String)> {
     let (group, failure) = grading.groups.iter().find_map(|group| Some((group, group.failures.first()?)))?;
     Some((
         failure.verdict,
-        format!(
-            "{} on {} in “{}”",
-            failure.verdict.name(),
-            clip(&failure.input.replace('\n', "\\n"), 100),
-            group.name
-        ),
+        format!("{} on {} in “{}”", failure.verdict.name(), clip_line(&failure.input, 100), group.name),
     ))
 }
 

@@ -84,6 +84,11 @@ pub fn clip(text: &str, limit: usize) -> String {
     }
 }
 
+/// As [`clip`], on one line: each line feed is spelt `\n`.
+pub fn clip_line(text: &str, limit: usize) -> String {
+    clip(&text.replace('\n', "\\n"), limit)
+}
+
 /// The candidate that `word` is most likely a slip for.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let fold = |text: &str| clip(text, 200).to_lowercase().replace(['_', '-', ' '], "");

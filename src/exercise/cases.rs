@@ -27,21 +27,20 @@ pub fn refined(outer: &Arc<Rules>, keys: Option<&CompareKeys>, file: &Origin) ->
         }
         _ => Ok(key.as_deref().copied().or(outer)),
     };
+    let ignore_case = keys.ignore_case.unwrap_or(outer.ignore_case);
+    let compiled = |pattern: &str| regex::RegexBuilder::new(pattern).case_insensitive(ignore_case).build();
     let extract = match &keys.extract {
         Some(pattern) if pattern.is_empty() => None,
-        Some(pattern) => Some(regex::Regex::new(pattern).map_err(|error| {
+        Some(pattern) => Some(compiled(pattern).map_err(|error| {
             let error = error.to_string();
             let cause = error.rsplit("error: ").next().unwrap_or_default();
             file.of(pattern).fault(&format!(
                 "this is not a valid regex: {cause}\nWrite \\ before a sign that stands for itself."
             ))
         })?),
-        None => outer.extract.clone(),
+        None if ignore_case == outer.ignore_case => outer.extract.clone(),
+        None => outer.extract.clone().map(|pattern| compiled(pattern.as_str()).unwrap_or(pattern)),
     };
-    let ignore_case = keys.ignore_case.unwrap_or(outer.ignore_case);
-    let extract = extract.map(|pattern| {
-        regex::RegexBuilder::new(pattern.as_str()).case_insensitive(ignore_case).build().unwrap_or(pattern)
-    });
     let loose = keys.types.map(|types| types == Types::Loose);
     Ok(Arc::new(Rules {
         any_sequence: keys.any_sequence.or(loose).unwrap_or(outer.any_sequence),

@@ -117,7 +117,7 @@ impl Location {
 
     /// The starter of each language in which it is one file, by its path.
     pub fn lone_starters(&self) -> Vec<File> {
-        let paths = if self.is_single_file() { Vec::new() } else { self.list(STARTER, usize::MAX) };
+        let paths = self.list_own(STARTER, usize::MAX);
         let is_lone = |path: &&String| {
             let language = Language::of_file(path);
             language.is_some()
@@ -147,6 +147,11 @@ impl Location {
                 None => Err(io::ErrorKind::NotFound.into()),
             },
         }
+    }
+
+    /// As `list`, but empty for a lone case file, whose neighbours are not the exercise's.
+    pub fn list_own(&self, folder: &str, depth: usize) -> Vec<String> {
+        if self.is_single_file() { Vec::new() } else { self.list(folder, depth) }
     }
 
     /// The files beneath `folder`, at most `depth` levels down, relative to it and sorted.

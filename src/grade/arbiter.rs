@@ -6,7 +6,7 @@ use super::build::build;
 use super::failure::trace;
 use super::runner::{Observed, Runner, Setting};
 use crate::base::fault::Fault;
-use crate::base::text::clip;
+use crate::base::text::{clip, clip_line};
 use crate::exercise::{Action, Case, Code, Expected, Group, Judge};
 use crate::language::{Ending, Machine, Program, Request, Usage};
 use crate::puzzles::{Halt, Ruling};
@@ -181,10 +181,7 @@ fn play_file(
 }
 
 fn failed(who: &str, case: &Case, problem: &str) -> Fault {
-    case.origin.fault(&format!(
-        "the {who} failed on {}\n{problem}",
-        clip(&case.input.to_string().replace('\n', "\\n"), 200)
-    ))
+    case.origin.fault(&format!("the {who} failed on {}\n{problem}", clip_line(&case.input.to_string(), 200)))
 }
 
 fn ruling(verdict: &Value) -> Result<Ruling, String> {

@@ -12,8 +12,7 @@ use super::results::{GroupHeading, Heading};
 use super::runner::{Loaded, Observed, Runner, Setting};
 use crate::base::fault::Fault;
 use crate::base::files::File;
-use crate::base::text::clip;
-use crate::base::text::decode;
+use crate::base::text::{clip, clip_line, decode};
 use crate::exercise::generate::Drawn;
 use crate::exercise::{Action, Case, Code, Exercise, Expected, Group};
 use crate::language::python::PYTHON;
@@ -156,7 +155,7 @@ impl<'a> Grader<'a> {
                 if observed.value().is_none() && !expects_it {
                     return Err(case.origin.fault(&format!(
                         "this is not valid Python: {}\n{}",
-                        clip(&code.replace('\n', "\\n"), 200),
+                        clip_line(code, 200),
                         problem(&observed)
                     )));
                 }

@@ -10,7 +10,7 @@ use super::runner::{Extras, Observed};
 use super::seats::Seats;
 use crate::base::fault::Fault;
 use crate::base::files::File;
-use crate::base::text::clip;
+use crate::base::text::clip_line;
 use crate::exercise::{Action, Answer, Case, Expected, Group, Judge};
 use crate::language::python::PYTHON;
 use crate::language::{Ending, Language, Outcome, Printed, Raised, Source};
@@ -183,7 +183,7 @@ fn with_and_without_prompts(case: &Case, printed: &Printed) -> Option<Printed> {
 }
 
 fn shown_input(case: &Case) -> String {
-    let input = clip(&case.input.to_string().replace('\n', "\\n"), 300);
+    let input = clip_line(&case.input.to_string(), 300);
     case.name.as_ref().map_or_else(|| input.clone(), |name| format!("{input} ({name})"))
 }
 

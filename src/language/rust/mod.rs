@@ -82,12 +82,13 @@ impl Toolchain for Rustc {
             };
         }
         // A module goes first by itself: there its private functions can be called too.
-        match (self.build_with_glue(job), layout::declarer(job.source)) {
-            (Err(NotBuilt::Broken(_)), Some(main)) => {
-                self.build_with_glue(&Job { source: &Source { main, ..job.source.clone() }, ..*job })
-            }
-            (built, _) => built,
+        let built = self.build_with_glue(job);
+        if let Err(NotBuilt::Broken(_)) = built
+            && let Some(main) = layout::declarer(job.source)
+        {
+            return self.build_with_glue(&Job { source: &Source { main, ..job.source.clone() }, ..*job });
         }
+        built
     }
 }
 

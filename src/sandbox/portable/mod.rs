@@ -162,7 +162,7 @@ impl Process {
     }
 
     fn step(&mut self, awaits: Awaits, limits: &Limits) -> io::Result<Step> {
-let wants_reply = awaits != Awaits::Nothing;
+        let wants_reply = awaits != Awaits::Nothing;
         let mut printed = Printed::new(limits);
         if let Some(end) = &self.end {
             return Ok(printed.into_step(end.clone(), Duration::ZERO));
